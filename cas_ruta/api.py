@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
+import sys
 import warnings
-from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import closing
 from functools import partial
 from threading import Lock
+from traceback import walk_stack
 from typing import TYPE_CHECKING, Any, Literal, Self
 from weakref import WeakKeyDictionary, ref
 
@@ -24,11 +25,14 @@ from cas_ruta.errors import Diagnostic, RutaError, Source
 from cas_ruta.formats.descriptors import Descriptor, read_descriptor
 from cas_ruta.formats.partial_types import supplement
 from cas_ruta.formats.search import SearchPath
+from cas_ruta.piping import results_of, steps_for
+from cas_ruta.projection import Features, Projection, SelectionError, Table
 from cas_ruta.projects import open_project
-from cas_ruta.workers import CollectorPause, available_cores, map_in_processes
+from cas_ruta.workers import CollectorPause
 
 if TYPE_CHECKING:
     import cassis
+    import pandas
 
     from cas_ruta.formats.snapshots import Snapshot
 
@@ -63,6 +67,8 @@ class Ruta:
     ) -> None:
         if not isinstance(rules, str | Source):
             raise TypeError(f"the rules must be a string, not {type(rules).__name__}; for a file, use Ruta.from_file")
+        if isinstance(rules, str) and rules.endswith(".ruta") and ";" not in rules and "//" not in rules:
+            raise ValueError(f'"{rules}" is a file\'s name, not rules; use Ruta.from_file')
         settings = Settings.from_parameters(parameters or {})
         name = name or settings.rules_script_name
         source = rules if isinstance(rules, Source) else Source(name, rules)
@@ -93,6 +99,9 @@ class Ruta:
             options[key] = _listed(options.get(key, ()))
         source, name, options = open_project(path, main, typesystem=typesystem, **options)
         return cls(source, **{"name": name, **options})
+
+    def __repr__(self) -> str:
+        return f"<Ruta {self.compiler.recipe.name}>"
 
     def __getstate__(self) -> Compiler:
         return self.compiler
@@ -146,8 +155,7 @@ class Ruta:
             with CollectorPause(), closing(Document.from_text(document, runner.program.schema.typesystem)) as made:
                 runner.run(made, view or INITIAL_VIEW)
                 return to_cassis(made, types)
-        if not hasattr(document, "sofas"):
-            raise TypeError(f"a document must be a string or a cassis.Cas, not {type(document).__name__}")
+        _check_is_cas(document)
         runner = self.runner_for(document.typesystem)
         with CollectorPause(), closing(CassisDocument(document, runner.program.schema.typesystem)) as live:
             runner.run(live, view or live.current_view.name)
@@ -168,49 +176,96 @@ class Ruta:
         """
         if isinstance(documents, str):
             raise TypeError("pipe takes several documents; for one text, use process")
-        if errors not in ("raise", "return"):
-            raise ValueError(f'errors must be "raise" or "return", not {errors!r}')
-        if jobs is not None and jobs < 1:
-            raise ValueError(f"jobs must be at least 1, or None for all cores, not {jobs}")
-        if jobs == 1:
-            steps = (partial(self.process, each, view) for each in documents)
-            return _results(steps, errors == "return")
-        return _results(self._steps_after_workers(documents, view, jobs or available_cores()), errors == "return")
+        if isinstance(documents, Mapping):
+            raise TypeError("pipe would annotate the keys of a mapping; pass its values()")
+        _check_batch(documents, jobs, errors)
+        here, away = partial(self.process, view=view), partial(self._snapshot, view)
+        return results_of(steps_for(documents, jobs, here, away, self._receive), errors == "return")
 
-    def _steps_after_workers(
-        self, documents: Iterable[Any], view: str | None, jobs: int
-    ) -> Generator[Callable[[], Any], None, None]:
-        waiting: deque[Any] = deque()
+    def to_dataframe(
+        self,
+        documents: Iterable[str | cassis.Cas | None] | Mapping[Any, str | cassis.Cas | None],
+        *types: str,
+        features: Features = None,
+        view: str | None = None,
+        jobs: int | None = 1,
+        errors: Literal["raise", "return"] = "raise",
+    ) -> pandas.DataFrame:
+        """Runs the rules, and gives a row for each annotation of the types and their subtypes. No Cas is changed.
 
-        def texts() -> Iterator[str | None]:
-            for each in documents:
-                waiting.append(each)
-                yield each if isinstance(each, str) else None
+        The columns are the document's id (from a Series' index, a mapping's keys or else its position), `type`,
+        `begin`, `end`, `text` and the features. `features` chooses among these, by names or paths such as
+        `dose.unit`, or by a mapping from column names to them. None and NaN give no rows. With `errors="return"`,
+        a document that fails gives one row, with the message in the column `error`.
+        """
+        from cas_ruta.formats.frames import FrameBuilder, with_ids
 
-        with closing(map_in_processes(partial(self._annotate_in_worker, view), texts(), jobs)) as results:
-            for result in results:
-                each = waiting.popleft()
-                yield partial(self._receive, result) if isinstance(each, str) else partial(self.process, each, view)
+        if not types or not all(isinstance(each, str) for each in types):
+            raise TypeError('name the types one by one, as in to_dataframe(texts, "Person", "Place")')
+        _check_batch(documents, jobs, errors)
+        items, ids = with_ids([documents] if isinstance(documents, str) or hasattr(documents, "sofas") else documents)
+        projection, builder = Projection(types, features), FrameBuilder(errors == "return")
+        work = partial(self._table, projection, view)
+        has_table = False
+        with closing(steps_for(self._warning_of_texts(items), jobs, work, work, lambda table: table)) as steps:
+            for position, step in enumerate(steps):
+                try:
+                    if table := step():
+                        builder.add(position, *table)
+                        has_table = True
+                except SelectionError:
+                    raise
+                except (RutaError, TypeError) as error:
+                    if errors == "raise":
+                        error.add_note(f"The document's id is {position if ids is None else ids[position]}.")
+                        raise
+                    builder.add_error(position, error)
+        if not has_table:
+            builder.add(0, *projection.empty(self._text_runner().program.schema.typesystem))
+        return builder.build(ids)
 
-    def _annotate_in_worker(self, view: str | None, text: str | None) -> Snapshot | RutaError | None:
+    def _warning_of_texts(self, documents: Iterable[Any]) -> Iterator[Any]:
+        """Workers do not warn, so it is done here, at the first text."""
+        has_warned = False
+        for each in documents:
+            if not has_warned and isinstance(each, str):
+                self._warn(self._text_runner())
+                has_warned = True
+            yield each
+
+    def _text_runner(self) -> Runner:
+        """The user may have added to `typesystem`. If not, cassis need not even be imported."""
+        return self.runner if self._typesystem is None else self.runner_for(self._typesystem, warn=False)
+
+    def _table(self, projection: Projection, view: str | None, item: str | cassis.Cas | None) -> Table | None:
+        if item is None:
+            return None
+        if isinstance(item, str):
+            runner = self._text_runner()
+            document, view = Document.from_text(item, runner.program.schema.typesystem), view or INITIAL_VIEW
+        else:
+            from cas_ruta.formats.cassis_adapter import CassisDocument
+
+            _check_is_cas(item)
+            runner = self.runner_for(item.typesystem)
+            document = live = CassisDocument(item, runner.program.schema.typesystem)
+            view = view or live.current_view.name
+        with CollectorPause(), closing(document):
+            runner.run(document, view)
+            return projection.table(document, document.views.get(view))
+
+    def _snapshot(self, view: str | None, text: str) -> Snapshot:
         from cas_ruta.formats.snapshots import take_snapshot
 
-        if text is None:
-            return None
-        try:
-            runner = self.runner if self._typesystem is None else self.runner_for(self._typesystem, warn=False)
-            with CollectorPause(), closing(Document.from_text(text, runner.program.schema.typesystem)) as document:
-                runner.run(document, view or INITIAL_VIEW)
-                return take_snapshot(document)
-        except RutaError as error:
-            return error
+        runner = self._text_runner()
+        with CollectorPause(), closing(Document.from_text(text, runner.program.schema.typesystem)) as document:
+            runner.run(document, view or INITIAL_VIEW)
+            return take_snapshot(document)
 
-    def _receive(self, result: Any) -> cassis.Cas:
+    def _receive(self, result: Snapshot) -> cassis.Cas:
         from cas_ruta.formats.cassis_adapter import to_cassis
         from cas_ruta.formats.snapshots import restore
 
-        if isinstance(result, RutaError):
-            raise result
         types = self.runner_for(self.typesystem).program.schema.typesystem
         with CollectorPause(), closing(restore(result, types)) as document:
             return to_cassis(document, self.typesystem)
@@ -224,23 +279,41 @@ class Ruta:
             runner = self.compiler.runner_for(declarations_of(types))
             self._runners[types] = revision, ref(runner)  # Only the compiler's cache keeps a program alive.
             self._warnings = warnings_of(runner.program)
-            for each in self._warnings if warn else ():
-                if each not in self._reported:
-                    self._reported.add(each)
-                    warnings.warn(str(each), RutaWarning, stacklevel=3)
+            if warn:
+                self._warn(runner)
         return runner
 
+    def _warn(self, runner: Runner) -> None:
+        for each in warnings_of(runner.program):
+            if each not in self._reported:
+                self._reported.add(each)
+                warnings.warn(str(each), RutaWarning, stacklevel=_caller_level())
 
-def _results(steps: Generator[Callable[[], Any], None, None], returns_errors: bool) -> Generator[Any, None, None]:
-    with closing(steps):
-        for step in steps:
-            try:
-                result = step()
-            except RutaError as error:
-                if not returns_errors:
-                    raise
-                result = error
-            yield result
+
+def _caller_level() -> int:
+    """A warning is shown at the user's line, however deep in the package it arose."""
+    packages = (frame.f_globals.get("__package__") for frame, _ in walk_stack(sys._getframe(1)))
+    return next((level for level, package in enumerate(packages, 1) if package != __package__), 1)
+
+
+def _check_is_cas(document: Any) -> None:
+    if hasattr(document, "sofas"):
+        return
+    message = f"a document must be a string or a cassis.Cas, not {type(document).__name__}"
+    if document is None or isinstance(document, float) or type(document).__name__ == "NAType":
+        message += '; for empty cells, use fillna("") first'
+    elif isinstance(document, Iterable) and not isinstance(document, bytes):
+        message += "; for several documents, use pipe or to_dataframe"
+    raise TypeError(message)
+
+
+def _check_batch(documents: Any, jobs: int | None, errors: str) -> None:
+    if hasattr(documents, "columns"):
+        raise TypeError('pass the column with the texts, such as notes["text"], not the whole table')
+    if errors not in ("raise", "return"):
+        raise ValueError(f'errors must be "raise" or "return", not {errors!r}')
+    if jobs is not None and jobs < 1:
+        raise ValueError(f"jobs must be at least 1, or None for all cores, not {jobs}")
 
 
 def _listed(paths: Iterable[PathLike] | PathLike) -> list[PathLike]:

@@ -12,7 +12,7 @@ from cas_ruta.cas.ruta_types import RUTA_PACKAGE
 from cas_ruta.cas.typesystem import DOCUMENT_ANNOTATION
 from cas_ruta.engine.suggestions import did_you_mean
 from cas_ruta.errors import RutaError
-from cas_ruta.formats.tables import annotation_rows
+from cas_ruta.formats.tables import annotation_rows, feature_column, flat_value
 
 _COLORING = f"{RUTA_PACKAGE}.RutaColoring"
 
@@ -60,11 +60,11 @@ class AnnotatedText:
         return {kind: label for kind, label in found if label}
 
     def rows(self) -> list[dict[str, Any]]:
-        """One for each annotation. A feature that is named like a fixed column gets `features.` in front."""
+        """One for each annotation. An annotation in a feature stands for its text."""
         rows = []
         for kind, begin, end, features in self.marks:
             row = {"document": self.name, "type": kind, "begin": begin, "end": end, "text": self.text[begin:end]}
-            rows.append(row | {f"features.{name}" if name in row else name: each for name, each in features.items()})
+            rows.append(row | {feature_column(name, row): flat_value(each) for name, each in features.items()})
         return rows
 
 

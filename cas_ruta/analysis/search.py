@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from cas_ruta.analysis import html, terminal
 from cas_ruta.analysis.documents import numbered, opened, several, text_view
-from cas_ruta.analysis.frames import data_frame
 from cas_ruta.analysis.probes import Paths, Probe, note, parsed
 from cas_ruta.analysis.terminal import CONTEXT_WIDTH, Excerpt, counted
 from cas_ruta.cas import FeatureStructure
@@ -17,6 +16,7 @@ from cas_ruta.engine.matcher.machine import Plan
 from cas_ruta.engine.matcher.steps import Group
 from cas_ruta.engine.settings import Settings
 from cas_ruta.errors import Diagnostic, ScriptError, Source
+from cas_ruta.formats.frames import data_frame
 from cas_ruta.java.strings import UnitIndex
 from cas_ruta.language import nodes
 

@@ -9,8 +9,8 @@ from typing import Any
 
 from cas_ruta.analysis import html
 from cas_ruta.analysis.annotated import AnnotatedText, Mark, annotated_texts, check_type_names, display_names, listed
-from cas_ruta.analysis.frames import data_frame
 from cas_ruta.analysis.terminal import counted, printable, shortened
+from cas_ruta.formats.frames import data_frame
 
 # What a notebook shows; it stores every output in its file.
 _DOCUMENTS_SHOWN, _CHARACTERS_SHOWN = 10, 50_000

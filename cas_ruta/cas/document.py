@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Any
 
 import numpy as np
@@ -75,7 +75,11 @@ class View:
 
     def select(self, type: Type) -> list[FeatureStructure]:
         """The indexed structures of a type and its subtypes: by begin, longest first, then by type priority."""
-        found = [each for kind in list(self.types()) if type.subsumes(kind) for each in self.members(kind)]
+        return self.select_exactly(type.subtree)
+
+    def select_exactly(self, types: Container[Type]) -> list[FeatureStructure]:
+        """The same for several types, without their subtypes."""
+        found = [each for kind in list(self.types()) if kind in types for each in self.members(kind)]
         return sorted(found, key=lambda each: (each.begin, -each.end, each.type.priority))
 
 

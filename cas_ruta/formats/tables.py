@@ -6,7 +6,7 @@ import csv
 import io
 import json
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from cas_ruta.cas import Document, FeatureStructure, View, elements_of
@@ -32,7 +32,7 @@ class Row(NamedTuple):
 
 def annotation_rows(document: Document, keep: Callable[[str], bool] | None = None) -> Iterator[Row]:
     """The indexed annotations of each view in their order, without UIMA's own document annotation."""
-    describer = _Describer(document)
+    describer = Describer(document)
     for view in document.views.values():
         for each in view.select(document.typesystem[ANNOTATION]):
             name = each.type.name
@@ -41,15 +41,26 @@ def annotation_rows(document: Document, keep: Callable[[str], bool] | None = Non
                 yield Row(document.name, view.name, name, *describer.place(each, view), features)
 
 
+def feature_column(name: str, taken: Container[str]) -> str:
+    return f"features.{name}" if name in taken else name
+
+
+def flat_value(value: Any) -> Any:
+    """A row's value, with each annotation as its text."""
+    if isinstance(value, list):
+        return list(map(flat_value, value))
+    return value.get("text", value) if isinstance(value, dict) else value
+
+
 def json_lines(rows: Iterable[Row]) -> bytes:
     return _encoded("".join(_to_json(row._asdict()) + "\n" for row in rows))
 
 
 def csv_table(rows: Iterable[Row]) -> bytes:
-    """With a header, and a column for each feature that occurs. One named like a fixed column gets `features.`."""
+    """With a header, and a column for each feature that occurs."""
     rows, fixed = list(rows), Row._fields[:-1]
     names = list(dict.fromkeys(name for row in rows for name in row.features))
-    header = [*fixed, *(f"features.{name}" if name in fixed else name for name in names)]
+    header = [*fixed, *(feature_column(name, fixed) for name in names)]
     return csv_lines([header, *([*row[:-1], *map(row.features.get, names)] for row in rows)])
 
 
@@ -83,7 +94,9 @@ def _cell(value: Any) -> Any:
     return value
 
 
-class _Describer:
+class Describer:
+    """Gives the places and values of one document's structures as plain data."""
+
     def __init__(self, document: Document) -> None:
         self._document = document
         self._indexes = {view: UnitIndex(view.text or "") for view in document.views.values()}
@@ -96,12 +109,12 @@ class _Describer:
     def features(self, structure: FeatureStructure, view: View, depth: int) -> dict[str, Any]:
         """At depth 0, only the primitive ones."""
         return {
-            name: self._value(structure.get(name), feature.range.primitive, view, depth)
+            name: self.value(structure.get(name), feature.range.primitive, view, depth)
             for name, feature in structure.type.features.items()
             if depth or feature.range.primitive
         }
 
-    def _value(self, value: Any, primitive: str | None, view: View, depth: int) -> Any:
+    def value(self, value: Any, primitive: str | None, view: View, depth: int = _MAX_NESTING) -> Any:
         if isinstance(value, float):
             if not math.isfinite(value):
                 return double_text(value)
@@ -110,7 +123,7 @@ class _Describer:
             return value
         kind = value.type
         if kind.element_kind and depth == _MAX_NESTING:
-            return [self._value(each, kind.element_kind, view, depth - 1) for each in elements_of(value)]
+            return [self.value(each, kind.element_kind, view, depth - 1) for each in elements_of(value)]
         place = zip(("begin", "end", "text"), self.place(value, view), strict=True) if kind.is_annotation else ()
         features = self.features(value, view, 0)
         return {"type": kind.name, **dict(place), **({"features": features} if features else {})}

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from cas_ruta.analysis import Evaluation, html, terminal
-from cas_ruta.analysis.annotated import AnnotatedText, check_type_names, feature_value
-from cas_ruta.analysis.frames import data_frame
+from cas_ruta.analysis.annotated import AnnotatedText, check_type_names
+from cas_ruta.analysis.documents import text_view
 from cas_ruta.analysis.viewing import Display, show, value_text
 from cas_ruta.api import Ruta
 from cas_ruta.cas import TypeSystem
 from cas_ruta.errors import RutaError
+from cas_ruta.formats.frames import FrameBuilder, data_frame
 from cas_ruta.notebook.state import Kept, State
+from cas_ruta.projection import Features, Projection, Table
 
 if TYPE_CHECKING:
     import cassis
@@ -49,12 +51,25 @@ class Result:
             raise RutaError(f"the cell ran on {len(self._kept):,} documents; they are in `cases`")
         return self.cases[0]
 
-    def to_dataframe(self, *types: str) -> Any:
-        """A row for each annotation of the types. Without any, the table that `%csvConfig` describes, or else all."""
-        if types or not self._state.csv_config:
-            return show(self.texts, types).to_dataframe()
-        header, *rows = self.table()
-        return data_frame([dict(zip(header, each, strict=True)) for each in rows], header)
+    def to_dataframe(self, *types: str, features: Features = None) -> Any:
+        """As `Ruta.to_dataframe`. Without types, the table that `%csvConfig` describes, or else all annotations."""
+        if not types and self._state.csv_config:
+            header, *rows = self.table()
+            return data_frame([dict(zip(header, each, strict=True)) for each in rows], header)
+        names = types or list(dict.fromkeys(mark.type for each in self.texts for mark in each.marks))
+        builder = FrameBuilder()
+        for position, table in enumerate(self._tables(names, features)):
+            builder.add(position, *table)
+        return builder.build([each.name for each in self.texts])
+
+    def _tables(self, names: Sequence[str], features: Features) -> Iterator[Table]:
+        """The documents of a folder need not all have the same types."""
+        check_type_names(names, self.texts)
+        for kept, typesystem in self._kept:
+            known = {spelling for each in typesystem for spelling in (each.name, each.short_name)}
+            present = [each for each in names if each in known]
+            with closing(kept.open(typesystem)) as document:
+                yield Projection(present, features if present else None).table(document, text_view(document))
 
     def table(self) -> list[list[Any]]:
         """The header and the rows."""
@@ -66,12 +81,10 @@ class Result:
             return [header, *([_cell(row.get(name)) for name in header] for row in rows)]
         written, *paths = self._state.csv_config
         kind, has_text = written.removeprefix("-"), not written.startswith("-")
-        check_type_names([kind], self.texts)
         table: list[list[Any]] = [["document", *["text"] * has_text, *paths]]
-        for each in self.texts:
-            for _, begin, end, features in each.only([kind]).marks:
-                values = (_cell(feature_value({"begin": begin, "end": end, **features}, path)) for path in paths)
-                table.append([each.name, *[each.text[begin:end]] * has_text, *values])
+        for each, found in zip(self.texts, self._tables([kind], paths), strict=True):
+            for *_, text, features in found.rows:
+                table.append([each.name, *[text] * has_text, *(_cell(features[path]) for path in paths)])
         return table
 
     def to_html(self) -> str:

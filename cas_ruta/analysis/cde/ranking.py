@@ -11,8 +11,8 @@ from cas_ruta.analysis.cde.agreement import Agreement, agreement
 from cas_ruta.analysis.cde.constraints import Constraint, RuleConstraint, Tallies, Value
 from cas_ruta.analysis.documents import numbered, opened, several
 from cas_ruta.analysis.evaluation import evaluate
-from cas_ruta.analysis.frames import data_frame
 from cas_ruta.errors import RutaError
+from cas_ruta.formats.frames import data_frame
 
 
 @dataclass(frozen=True, slots=True)

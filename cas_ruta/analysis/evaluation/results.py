@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 from cas_ruta.analysis.annotated import AnnotatedText, Mark, nearest
 from cas_ruta.analysis.documents import opened, text_view
 from cas_ruta.analysis.evaluation.scores import Average, Counts, macro_average
-from cas_ruta.analysis.frames import data_frame
 from cas_ruta.analysis.terminal import Excerpt
 from cas_ruta.cas import FeatureStructure
 from cas_ruta.cas.ruta_types import RUTA_PACKAGE
 from cas_ruta.cas.typesystem import ANNOTATION
 from cas_ruta.errors import RutaError
+from cas_ruta.formats.frames import data_frame
 from cas_ruta.java.strings import UnitIndex
 
 TRUE_POSITIVE, FALSE_POSITIVE, FALSE_NEGATIVE = KINDS = ("TruePositive", "FalsePositive", "FalseNegative")
