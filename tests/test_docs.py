@@ -6,6 +6,7 @@ import sys
 from dataclasses import fields
 
 import examples
+import pages
 import pytest
 from examples import PAGES, ROOT
 
@@ -28,20 +29,39 @@ BLOCK(Names) Document{} { CW{-> Name}; }
 """
 
 
-@pytest.mark.parametrize("page", [each for each in PAGES if examples.code_blocks(each, "python")], ids=lambda p: p.name)
-def test_python_blocks(page, tmp_path):
-    """In a process of their own, since they may register extensions. Lines keep their numbers."""
-    source = ""
-    for line, code in examples.code_blocks(page, "python"):
-        source += "\n" * (line - 1 - source.count("\n")) + code
-    script, folder = tmp_path / "page.py", tmp_path / "empty"
-    script.write_text(source, encoding="utf-8")
-    folder.mkdir()
-    done = subprocess.run([sys.executable, script], cwd=folder, capture_output=True, text=True, timeout=300)
+def run_page(page, folder):
+    """In a process of its own, since it may register extensions."""
+    command = [sys.executable, "-P", pages.__file__, page]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=300)
+
+
+@pytest.mark.parametrize("page", list(filter(pages.steps, PAGES)), ids=lambda page: page.name)
+def test_pages(page, tmp_path):
+    done = run_page(page, tmp_path)
     missing = re.search(r"^ModuleNotFoundError: No module named '(\w+)", done.stderr, re.MULTILINE)
     if done.returncode and missing and missing[1] not in CORE:
         pytest.skip(f"needs {missing[1]}")
     assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize(
+    "block",
+    [
+        "console\n$ echo a\nb",
+        "console\n$ exit 1",
+        "console\n$ exit 0  # fails",
+        "pycon\n>>> 1 + 1\n3",
+        "ruta from=scripts/example/Visits.ruta\nPACKAGE ex",
+    ],
+)
+def test_a_wrong_example_is_noticed(block, tmp_path):
+    (tmp_path / "page.md").write_text(f"```{block}\n```\n")
+    assert "page.md:2" in run_page(tmp_path / "page.md", tmp_path).stderr
+
+
+def test_the_cookbook_shows_every_recipe():
+    shown = {file for _, kind, file, _ in pages.steps(ROOT / "docs" / "cookbook.md") if kind == "from"}
+    assert shown == {each.relative_to(ROOT).as_posix() for each in ROOT.glob("scripts/cookbook/*.ruta")}
 
 
 @pytest.mark.parametrize("example", examples.in_docs(), ids=lambda each: each.title)

@@ -61,6 +61,13 @@ def test_a_cell_can_be_edited_and_run_again(cell):
     assert result.to_dataframe()["kind"].tolist() == [1]
 
 
+def test_a_frame_has_references_as_text_and_follows_paths(cell):
+    result = cell('%documentText "😀 Anna"\n' + NAMES + 'DECLARE Pair (Name who); Name{-> CREATE(Pair, "who" = Name)};')
+    frame = result.to_dataframe("Pair", features=["who", "who.kind"])
+    assert frame[["document", "begin", "who", "who.kind"]].to_numpy().tolist() == [["document 1", 2, "Anna", "first"]]
+    assert result.to_dataframe()["who"].dropna().tolist() == ["Anna"]
+
+
 def test_a_failed_cell_changes_nothing_and_names_its_line(cell):
     cell('%documentText a.txt de "Anna"\n' + NAMES)
     with pytest.raises(UsageError, match="cell:3:"):
