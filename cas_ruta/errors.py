@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
@@ -16,6 +19,11 @@ class Source:
     name: str
     text: str
 
+    @property
+    def newline(self) -> str:
+        """What ends a line. Old Macs wrote a carriage return alone."""
+        return "\r" if "\n" not in self.text and "\r" in self.text else "\n"
+
 
 @dataclass(frozen=True, slots=True)
 class Span:
@@ -27,11 +35,11 @@ class Span:
 
     @property
     def line(self) -> int:
-        return self.source.text.count("\n", 0, self.start) + 1
+        return self.source.text.count(self.source.newline, 0, self.start) + 1
 
     @property
     def column(self) -> int:
-        return self.start - self.source.text.rfind("\n", 0, self.start)
+        return self.start - self.source.text.rfind(self.source.newline, 0, self.start)
 
     @property
     def text(self) -> str:
@@ -42,7 +50,8 @@ class Span:
 
     def excerpt(self, width: int = 110) -> str:
         """The span's first line, with the span marked below it."""
-        line = self.source.text[self.start - self.column + 1 :].partition("\n")[0].rstrip().replace("\t", " ")
+        rest = self.source.text[self.start - self.column + 1 :]
+        line = rest.partition(self.source.newline)[0].rstrip().replace("\t", " ")
         skipped = max(0, self.column - width // 2) if len(line) > width else 0
         line, indent = line[skipped : skipped + width], self.column - 1 - skipped
         marks = max(1, min(self.end - self.start, len(line) - indent))
@@ -68,8 +77,39 @@ class RutaError(Exception):
     """Anything that is wrong with a script, a file or a setting."""
 
 
-def missing_extra(user: str, module: str | None, extra: str) -> RutaError:
-    return RutaError(f'{user} needs {module}: pip install "cas-ruta[{extra}]"')
+class MissingExtraError(RutaError, ModuleNotFoundError):
+    """A library that only an extra installs cannot be imported."""
+
+
+def missing_extra(user: str, module: str | None, extra: str) -> MissingExtraError:
+    library = (module or "a library").partition(".")[0]
+    message = f"{user} needs {library}, which comes with cas-ruta[{extra}]. To install that, run"
+    return MissingExtraError(f"{message}\n    {_install_command(extra)}", name=module)
+
+
+@contextmanager
+def needs_extra(user: str, extra: str) -> Iterator[None]:
+    """Goes around the imports of an extra's libraries."""
+    try:
+        yield
+    except ImportError as error:
+        if isinstance(error, MissingExtraError) or (error.name or "").startswith("cas_ruta"):
+            raise
+        raise missing_extra(user, error.name, extra) from error
+
+
+def _install_command(extra: str) -> str:
+    """It names this Python and the libraries, so it works wherever cas-ruta came from, and looks for it in no index."""
+    from importlib.metadata import distributions
+    from importlib.util import find_spec
+    from pathlib import Path
+
+    required = [each.partition(";") for found in distributions(name="cas-ruta") for each in found.requires or ()]
+    wanted = [name.strip() for name, _, marker in required if f'extra == "{extra}"' in marker.replace("'", '"')]
+    wanted = wanted or [f"{Path(__file__).parents[1]}[{extra}]"]  # A clone that is not installed.
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    installer = f"{python} -m pip install" if find_spec("pip") else f"uv pip install --python {python}"
+    return " ".join([installer, *(f'"{each}"' for each in dict.fromkeys(wanted))])
 
 
 class ScriptError(RutaError):

@@ -20,8 +20,13 @@ class Result(NamedTuple):
     err: str
 
 
-def cas_ruta(*arguments) -> Result:
-    out, err = io.TextIOWrapper(io.BytesIO(), "utf-8"), io.StringIO()
+class _Terminal(io.StringIO):
+    def isatty(self) -> bool:
+        return True
+
+
+def cas_ruta(*arguments, terminal: bool = False) -> Result:
+    out, err = io.TextIOWrapper(io.BytesIO(), "utf-8"), _Terminal() if terminal else io.StringIO()
     with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
         status = main(list(map(str, arguments)))
     out.flush()

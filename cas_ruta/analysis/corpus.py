@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
+from functools import partial
 
 from cas_ruta.analysis.documents import without_rules
 from cas_ruta.batch.plan import Plan
@@ -39,10 +40,11 @@ class Corpus:
         runs_rules: bool = False,
         view: str = INITIAL_VIEW,
         encoding: str = "utf-8",
-        kind: str | None = None,
+        input_format: str | None = None,
         include: Sequence[str] = (),
         protected: Iterable[str] = (),
         output: str | None = None,
+        progress: Callable[[str, int, int], None] = lambda step, done, total: None,
     ) -> None:
         roots = [os.fspath(each) for each in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)]
         self._runs_rules, self._view = runs_rules, view
@@ -52,7 +54,9 @@ class Corpus:
         self.warnings: dict[str, None] = {}
         # Set for gold documents: the types to compare, or none for all. Leaving one out would falsify the scores.
         self.needed_types: Sequence[str] | None = None
-        self._reader = Reader(compiler or without_rules().compiler, self.plan.folders, encoding, kind)
+        self._progress, self._reads = progress, 0
+        self._reader_with = partial(Reader, folders=self.plan.folders, encoding=encoding, kind=input_format)
+        self._reader = self._reader_with(compiler or without_rules().compiler)
 
     def __iter__(self) -> Iterator[Document]:
         for path in self.paths:
@@ -63,6 +67,8 @@ class Corpus:
                 yield document
 
     def read(self, path: str) -> tuple[Document, Runner]:
+        self._progress("documents", self._reads % len(self.paths), len(self.paths))
+        self._reads += 1
         document, runner = self._reader.read(path)
         self.warnings |= dict.fromkeys(map(str, warnings_of(runner.program)))
         for name in sorted(document.unknown_types):
@@ -80,8 +86,10 @@ class Corpus:
         known = (each for view in document.views.values() for each in view.types() if each.is_annotation)
         return all(each.name.startswith("uima.") for each in known)
 
-    def brings_types(self) -> bool:
-        return all(map(self._reader.brings_types, self.paths))
+    def prefer_own_types(self) -> None:
+        """Drops the given types if all documents bring theirs."""
+        if all(map(self._reader.brings_types, self.paths)):
+            self._reader = self._reader_with(without_rules().compiler)
 
     def run(self, runner: Runner, document: Document) -> None:
         try:

@@ -1,64 +1,72 @@
 """The command line.
 
 A command is a module with `add_arguments(parser)` and `run(options) -> int`, imported only when it is used.
-Its docstring, which ends with an example, is the text of its `--help`.
+Its docstring, which ends with examples, is the text of its `--help`.
 """
 
 from __future__ import annotations
 
-import argparse
 import gc
 import io
 import os
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
-from contextlib import suppress
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
+from cas_ruta import interrupts
+from cas_ruta.cli.console import console
+from cas_ruta.cli.parser import Parser, UsageError
+from cas_ruta.engine.suggestions import did_you_mean
 from cas_ruta.errors import TRACEBACK_VARIABLE, RutaError
 
-# Each command's module, and its line in the overview.
+# Each has a module of its name, and this line in the overview.
 COMMANDS = {
-    "run": ("cas_ruta.cli.run", "run a script on texts, XMI or JSON CAS"),
-    "convert": ("cas_ruta.cli.convert", "convert between text, XMI and JSON CAS, or compile word lists"),
-    "explain": ("cas_ruta.cli.explain", "show why rules matched, or why they did not"),
-    "view": ("cas_ruta.cli.view", "show documents with their annotations"),
-    "query": ("cas_ruta.cli.query", "search documents with a rule"),
-    "evaluate": ("cas_ruta.cli.evaluate", "compare annotations with gold ones"),
-    "test": ("cas_ruta.cli.test", "test a script on its examples and on gold documents"),
-    "cde": ("cas_ruta.cli.cde", "rank documents by constraints, without gold annotations"),
-    "learn": ("cas_ruta.cli.learn", "learn rules from labelled documents"),
-    "train": ("cas_ruta.cli.train", "train a CRF that uses each document's own style"),
-    "tag": ("cas_ruta.cli.tag", "annotate documents with a trained CRF"),
-    "check": ("cas_ruta.cli.check", "report the problems in scripts without running them"),
-    "format": ("cas_ruta.cli.format", "lay scripts out in one style"),
-    "descriptors": ("cas_ruta.cli.descriptors", "write the descriptors that Java Ruta needs for scripts"),
-    "workbench": ("cas_ruta.cli.workbench", "write, try, test and learn rules in the browser"),
-    "serve": ("cas_ruta.cli.serve", "serve a script to INCEpTION, DUUI, Java UIMA or any HTTP client"),
-    "lsp": ("cas_ruta.cli.lsp", "serve an editor as a language server"),
+    "run": "run a script on texts, XMI or JSON CAS",
+    "convert": "convert between text, XMI and JSON CAS, or compile word lists",
+    "explain": "show why rules matched, or why they did not",
+    "view": "show documents with their annotations",
+    "query": "search documents with a rule",
+    "evaluate": "compare annotations with gold ones",
+    "test": "test a script on its examples and on gold documents",
+    "cde": "rank documents by constraints, without gold annotations",
+    "learn": "learn rules from labelled documents",
+    "train": "train a CRF that uses each document's own style",
+    "tag": "annotate documents with a trained CRF",
+    "check": "report the problems in scripts without running them",
+    "format": "lay scripts out in one style",
+    "descriptors": "write the descriptors that Java Ruta needs for scripts",
+    "cookbook": "copy ready-made scripts to start from",
+    "workbench": "write, try, test and learn rules in the browser",
+    "serve": "serve a script to INCEpTION, DUUI, Java UIMA or any HTTP client",
+    "lsp": "serve an editor as a language server",
 }
 _OBJECTS_PER_COLLECTION = 100_000
-_INTERRUPTED, _BROKEN_PIPE = 130, 141  # What a shell reports for SIGINT and SIGPIPE.
+_FAILED, _MISUSED, _BROKEN_PIPE = 1, 2, 141  # The last is what a shell reports for SIGPIPE.
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Runs a command, and gives its exit status."""
+    words = list(sys.argv[1:] if arguments is None else arguments)
     try:
-        status = _dispatch(list(sys.argv[1:] if arguments is None else arguments))
+        status = _dispatch(words)
         if sys.stdout:
             sys.stdout.flush()
         return status
-    except KeyboardInterrupt:
-        return _fail("Interrupted.", _INTERRUPTED)
     except BrokenPipeError:
         return _BROKEN_PIPE
-    except (RutaError, OSError) as error:
-        return _fail(str(error))
-    except Exception as error:
-        if os.environ.get(TRACEBACK_VARIABLE):
+    except (Exception, KeyboardInterrupt) as error:
+        if isinstance(error, KeyboardInterrupt) or interrupts.was_pressed:
+            console.say(interrupts.MESSAGE)
+            return interrupts.STATUS
+        if not isinstance(error, RutaError | OSError) and os.environ.get(TRACEBACK_VARIABLE):
             raise
-        return _fail(f"cas-ruta failed with {error!r}. Set {TRACEBACK_VARIABLE}=1 to see where.")
+        console.error(_cause(error))
+        if not isinstance(error, UsageError):
+            return _FAILED
+        console.say(f"See cas-ruta {f'{words[0]} ' if words[0] in COMMANDS else ''}--help.")
+        return _MISUSED
 
 
 def run_and_exit() -> NoReturn:
@@ -67,7 +75,9 @@ def run_and_exit() -> NoReturn:
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    interrupts.unwind_from_now_on()
     status = main()
+    interrupts.quit_from_now_on()
     for stream in filter(None, (sys.stdout, sys.stderr)):
         try:
             stream.flush()
@@ -77,36 +87,55 @@ def run_and_exit() -> NoReturn:
     sys.exit(status)
 
 
-def _dispatch(arguments: list[str]) -> int:
-    try:
-        if not arguments or arguments[0] not in COMMANDS:
-            _overview().parse_args(arguments[:1] or ["--help"])
-        command = import_module(COMMANDS[arguments[0]][0])
-        parser = _parser(f"cas-ruta {arguments[0]}", command.__doc__)
-        command.add_arguments(parser)
-        options = parser.parse_intermixed_args(arguments[1:])
-    except SystemExit as exit:
-        return int(exit.code or 0)
-    return int(command.run(options))
+def parse(arguments: Sequence[str]) -> tuple[Any, Namespace]:
+    """The command's module and its options. Where the help is asked for, it prints that and raises SystemExit."""
+    name, *rest = arguments or ["--help"]
+    if name == "help":
+        return parse([*rest[:1], "--help"])
+    if name.startswith("-"):
+        _overview().read([name])
+    if name not in COMMANDS:
+        is_script = os.path.exists(name) or name.endswith(".ruta")
+        hint = f'Did you mean "run {name}"?' if is_script else did_you_mean(name, COMMANDS)
+        raise UsageError(f'there is no command "{name}". {hint or ""}'.rstrip())
+    return _module(name), parser_of(name).read(rest)
 
 
-def _parser(name: str, description: str | None) -> argparse.ArgumentParser:
-    return argparse.ArgumentParser(name, description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
-
-
-def _overview() -> argparse.ArgumentParser:
-    from importlib.metadata import version
-
-    parser = _parser("cas-ruta", "Apache UIMA Ruta's rule language, with no JVM.")
-    parser.epilog = "example:\n  cas-ruta run Main.ruta letters/ -o annotated/"
-    parser.add_argument("--version", action="version", version=f"cas-ruta {version('cas-ruta')}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, (_, summary) in COMMANDS.items():
-        commands.add_parser(name, help=summary)
+def parser_of(name: str) -> Parser:
+    parser = Parser(f"cas-ruta {name}", _module(name).__doc__)
+    _module(name).add_arguments(parser)
     return parser
 
 
-def _fail(message: str, status: int = 1) -> int:
-    with suppress(OSError):
-        print(message, file=sys.stderr)
-    return status
+def _module(name: str) -> Any:
+    return import_module(f"{__name__}.{name}")
+
+
+def _dispatch(arguments: list[str]) -> int:
+    try:
+        command, options = parse(arguments)
+    except SystemExit:
+        return 0
+    with console.used(getattr(options, "quiet", False)):
+        return int(command.run(options))
+
+
+def _overview() -> Parser:
+    from importlib.metadata import version
+
+    commands = "\n".join(f"  {name:13}{summary}" for name, summary in COMMANDS.items())
+    examples = "examples:\n  cas-ruta run Main.ruta letters/ -o annotated/\n  cas-ruta run --help"
+    about = f"Apache UIMA Ruta's rule language, with no JVM.\n\ncommands:\n{commands}\n\n{examples}"
+    parser = Parser("cas-ruta", about, usage="cas-ruta COMMAND ...")
+    parser.add_argument("--version", action="version", version=f"cas-ruta {version('cas-ruta')}")
+    return parser
+
+
+def _cause(error: BaseException) -> str:
+    if isinstance(error, OSError) and not isinstance(error, RutaError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    if isinstance(error, RutaError | OSError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "the memory ran out; split the largest document or word list, or use fewer --jobs"
+    return f"cas-ruta failed with {error!r}. Set {TRACEBACK_VARIABLE}=1 to see where."

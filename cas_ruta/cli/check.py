@@ -1,7 +1,8 @@
-"""Reports every problem that can be found in scripts without running them. Warnings fail the check too.
+"""Report every problem that can be found in scripts without running them. Warnings fail the check too.
 
-example:
+examples:
   cas-ruta check Main.ruta
+  cas-ruta check script/*.ruta --typesystem TypeSystem.xml --json
 """
 
 from __future__ import annotations
@@ -12,14 +13,14 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from cas_ruta.cli.options import add_script_options, load_ruta
+from cas_ruta.cli.options import COMPILING, add_shared
+from cas_ruta.cli.parser import Parser
+from cas_ruta.cli.scripts import load_ruta
 from cas_ruta.errors import Diagnostic, InputError, RutaError, ScriptError, Span
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("scripts", nargs="+", metavar="SCRIPT", help="a script, engine descriptor or project folder")
-    parser.add_argument("--json", action="store_true", help="print the findings as a JSON array")
-    add_script_options(parser)
+def add_arguments(parser: Parser) -> None:
+    add_shared(parser, "scripts", "--json", *COMPILING)
 
 
 def run(options: argparse.Namespace) -> int:

@@ -17,12 +17,12 @@ import os
 from pathlib import Path
 
 from cas_ruta.api import Ruta
-from cas_ruta.batch.job import Job
 from cas_ruta.batch.plan import Plan
-from cas_ruta.batch.reading import Reader
 from cas_ruta.batch.typefile import TypeFile
 from cas_ruta.batch.writing import SUFFIXES
-from cas_ruta.cli.batches import add_batch_options, run_batch, selection_of
+from cas_ruta.cli.batches import job_of, plan_of, run_batch
+from cas_ruta.cli.options import BATCH, READING, add_shared
+from cas_ruta.cli.parser import Parser, UsageError
 from cas_ruta.errors import RutaError
 from cas_ruta.formats.files import decode_text, write_atomically
 from cas_ruta.formats.search import read_file
@@ -30,19 +30,15 @@ from cas_ruta.formats.search import read_file
 _WORD_LISTS = (".twl", ".mtwl")
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("inputs", nargs="+", metavar="INPUT", help="files, or folders, whose sub-folders are mirrored")
-    add("-o", "--output", required=True, help="a file, or with --format a folder")
-    add("--format", choices=list(SUFFIXES), help="of the files in the output folder")
-    add("--typesystem", action="append", default=[], metavar="FILE", help="a descriptor of the inputs' types")
-    add("--descriptor-path", action="append", default=[], metavar="DIR", help="where its imports are")
-    add_batch_options(parser)
+def add_arguments(parser: Parser) -> None:
+    add_shared(parser, "inputs", *READING)
+    add_shared(parser, "--output", metavar="FILE", required=True, note="with --format, a folder")
+    add_shared(parser, "--format", note="default: by the output's suffix")
+    add_shared(parser, *BATCH, "--typesystem", "--descriptor-path")
 
 
 def run(options: argparse.Namespace) -> int:
-    plan = Plan(options.typesystem, options.overwrite)
-    plan.add_inputs(options.inputs, options.include, options.output)
+    plan = plan_of(options)
     suffix = os.path.splitext(options.output)[1].lower()
     if suffix in _WORD_LISTS and not options.format:
         _compile_word_lists(plan, suffix, options)
@@ -51,7 +47,7 @@ def run(options: argparse.Namespace) -> int:
     format = options.format or named
     if format is None:
         endings = ", ".join([*SUFFIXES.values(), *_WORD_LISTS])
-        raise RutaError(f"{options.output}: does not end in one of {endings}; for a folder, give --format")
+        raise UsageError(f"{options.output}: does not end in one of {endings}; for a folder, give --format")
     if format == named:
         plan.write_to_file(options.output)
     else:
@@ -59,9 +55,7 @@ def run(options: argparse.Namespace) -> int:
     folder = os.path.dirname(options.output) if format == named else options.output
     typefile = TypeFile(folder, plan, shared=format == named) if format == "xmi" else None
     types = Ruta("", options.typesystem, descriptor_paths=options.descriptor_path).compiler
-    reader = Reader(types, plan.folders, options.encoding, options.input_format)
-    job = Job(reader, format, selection_of(options), options.view, options.skip_existing, runs_rules=False)
-    return run_batch(job, plan, typefile, options)
+    return run_batch(job_of(types, plan, format, options, runs_rules=False), plan, typefile, options.jobs)
 
 
 def _compile_word_lists(plan: Plan, suffix: str, options: argparse.Namespace) -> None:

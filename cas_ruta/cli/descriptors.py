@@ -1,6 +1,6 @@
-"""Writes the type system and engine descriptors that Java Ruta needs, for scripts and for all that they import.
+"""Write the type system and engine descriptors that Java Ruta needs, for scripts and for all that they import.
 
-example:
+examples:
   cas-ruta descriptors script/org/example/Main.ruta -o descriptor/
 """
 
@@ -9,26 +9,30 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from cas_ruta.cli.options import add_script_options, load_ruta
+from cas_ruta.cli import values
+from cas_ruta.cli.options import COMPILING, add_shared
+from cas_ruta.cli.parser import Parser
+from cas_ruta.cli.scripts import load_ruta
 from cas_ruta.projects.generation import DescriptorOptions, write_descriptors
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("scripts", nargs="+", metavar="SCRIPT", help="a script, engine descriptor or project folder")
-    add("-o", "--output", required=True, type=Path, metavar="FOLDER", help="where the descriptors go, by package")
+def add_arguments(parser: Parser) -> None:
+    add_shared(parser, "scripts")
+    add_shared(parser, "--output", required=True, type=Path, note="in sub-folders by package")
+    add = parser.section("output").add_argument
     add("--typesystem-output", type=Path, metavar="FOLDER", help="another folder for the type systems")
+    imports = "import by relative location or by name, or copy all types into each type system (default: %(default)s)"
+    add("--imports", default="location", help=imports, **values.one_of(("location", "name", "resolved")))
     add(
-        "--imports",
-        choices=("location", "name", "resolved"),
-        default="location",
-        help="import by relative location (the default) or by name, or copy all types into each type system",
+        "--typesystem-suffix",
+        default="TypeSystem",
+        metavar="TEXT",
+        help="after the script's name (default: %(default)s)",
     )
-    add("--typesystem-suffix", default="TypeSystem", metavar="TEXT", help="after the script's name (%(default)s)")
-    add("--engine-suffix", default="Engine", metavar="TEXT", help="after the script's name (%(default)s)")
+    add("--engine-suffix", default="Engine", metavar="TEXT", help="after the script's name (default: %(default)s)")
     add("--no-paths", action="store_true", help="name no folder of this machine; Java then looks on its classpath")
     add("--ruta-types", action="store_true", help="also write Ruta's basic, plain-text and HTML type systems")
-    add_script_options(parser)
+    add_shared(parser, *COMPILING)
 
 
 def run(options: argparse.Namespace) -> int:

@@ -4,7 +4,7 @@ Files are paired by name, so a.txt, a.txt.xmi and a.json go together.
 
 examples:
   cas-ruta evaluate gold/ annotated/
-  cas-ruta evaluate gold/ annotated/ --type Author,Title --match token --instance Reference --html report.html
+  cas-ruta evaluate gold/ annotated/ --types Author Title --match token --instance Reference --html report.html
 """
 
 from __future__ import annotations
@@ -16,35 +16,38 @@ from cas_ruta.analysis.corpus import Corpus
 from cas_ruta.analysis.evaluation import Evaluation, evaluate
 from cas_ruta.analysis.evaluation.report import ERRORS_SHOWN, as_text
 from cas_ruta.batch.folders import TYPESYSTEM_FILE
-from cas_ruta.cli import reports
+from cas_ruta.cli import reports, values
+from cas_ruta.cli.console import console
+from cas_ruta.cli.options import REPORT, add_shared
+from cas_ruta.cli.parser import Parser
 from cas_ruta.errors import RutaError
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: Parser) -> None:
     add = parser.add_argument
-    add("gold", metavar="GOLD", help="a file or a folder")
-    add("predicted", metavar="PREDICTED", help="a file or a folder, with the same texts")
-    reports.add_type_option(parser, "the types to compare (default: those in the gold documents)")
-    reports.add_comparison_options(parser)
-    add("--instance", metavar="TYPE", help="what instance accuracy counts (default: documents)")
+    add_shared(parser, "gold", nargs=None)
+    add("predicted", metavar="PREDICTED", help="the same texts with the annotations to judge, or for --script without")
+    add_shared(parser, "--types", note="default: those in the gold documents")
+    add_shared(parser, "--match", default="exact", note="default: exact")
+    add_shared(parser, "--features", "--all-features", "--instance")
     add("--token", metavar="TYPE", help="the gold tokens for --match token (default: Ruta's own)")
     add("--by-document", action="store_true", help="also print each document's figures")
-    add("--errors", type=reports.whole_number, default=ERRORS_SHOWN, metavar="N", help="how many errors to print")
-    add("-o", "--output", metavar="FOLDER", help="write PREDICTED with TruePositive, FalsePositive and FalseNegative")
-    add("--overwrite", action="store_true", help="let these files replace the predicted ones")
-    reports.add_report_options(parser, "run this script on PREDICTED first")
+    errors = "how many errors to print (default: %(default)s)"
+    add("--errors", type=values.whole_number, default=ERRORS_SHOWN, metavar="N", help=errors)
+    add_shared(parser, "--script", *REPORT)
+    add_shared(parser, "--output", note="PREDICTED with TruePositive, FalsePositive and FalseNegative")
+    add_shared(parser, "--overwrite")
 
 
 def run(options: argparse.Namespace) -> int:
-    gold = reports.open_corpus(options, [options.gold], is_gold=True)
-    predicted = reports.open_corpus(options, [options.predicted])
-    predicted.align_with(gold)
+    predicted, gold = reports.open_corpora(options, [options.predicted], [options.gold])
+    assert gold
     try:
         evaluation = evaluate(
             gold,
             predicted,
             options.types,
-            match=options.match or "exact",
+            match=options.match,
             features=options.all_features or options.features or (),
             instance=options.instance,
             token=options.token,
@@ -53,7 +56,7 @@ def run(options: argparse.Namespace) -> int:
         if options.output:
             _write_verdicts(evaluation, gold, predicted, options)
     finally:
-        reports.warn([*gold.warnings, *predicted.warnings])
+        console.warn([*gold.warnings, *predicted.warnings])
     reports.present(evaluation, options, lambda: as_text(evaluation, options.errors, options.by_document))
     return 0
 

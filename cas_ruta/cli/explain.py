@@ -11,6 +11,7 @@ from __future__ import annotations
 import argparse
 from collections.abc import Iterator
 from contextlib import closing
+from functools import partial
 from typing import Any
 
 from cas_ruta.analysis.corpus import Corpus
@@ -19,39 +20,41 @@ from cas_ruta.analysis.explain.explaining import KEPT_ATTEMPTS
 from cas_ruta.analysis.explain.pages import whole_page
 from cas_ruta.analysis.explain.recording import NotInText
 from cas_ruta.analysis.explain.report import as_text
-from cas_ruta.cli.reports import add_report_options, open_corpus, present, warn, whole_number
+from cas_ruta.cli import reports, values
+from cas_ruta.cli.console import console
+from cas_ruta.cli.options import REPORT, add_shared
+from cas_ruta.cli.parser import Parser, UsageError
 from cas_ruta.errors import InputError, RutaError
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("script", metavar="SCRIPT", help="a script, an engine descriptor or a Workbench project folder")
-    add("inputs", nargs="+", metavar="INPUT", help="files or folders")
-    place = parser.add_mutually_exclusive_group().add_argument
-    place("--at", type=_span, metavar="BEGIN:END", help="only what happened on these characters")
+def add_arguments(parser: Parser) -> None:
+    add_shared(parser, "script", "inputs")
+    add, place = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
+    number = partial(add, type=values.whole_number, metavar="N")
+    place("--at", type=values.span, metavar="BEGIN:END", help="only what happened on these characters")
     place("--text", dest="at", metavar="TEXT", help="only what happened on this piece of text")
-    add("--occurrence", type=whole_number, default=1, metavar="N", help="which occurrence of the text (default: 1)")
+    number("--occurrence", default=1, help="which occurrence of the text (default: %(default)s)")
     add("--why-not", metavar="TYPE", help="say why that place has no annotation of this type")
-    add("--line", type=whole_number, action="append", default=[], metavar="N", help="the attempts of the rule there")
+    number("--line", action="append", default=[], help="print the attempts of the rule on this line; repeatable")
     add("--attempts", action="store_true", help="print the attempts and changes of all rules")
-    add("--keep", type=whole_number, default=KEPT_ATTEMPTS, metavar="N", help="matches and failures kept of each rule")
-    add_report_options(parser)
+    number("--keep", default=KEPT_ATTEMPTS, help="matches and failures kept of each rule (default: %(default)s)")
+    add_shared(parser, *REPORT)
 
 
 def run(options: argparse.Namespace) -> int:
     if options.why_not is not None and options.at is None:
-        raise RutaError("--why-not needs a place: give --text TEXT or --at BEGIN:END")
-    corpus, kept, status = open_corpus(options, options.inputs), _Results(), 0
+        raise UsageError("--why-not needs a place: give --text TEXT or --at BEGIN:END")
+    corpus, kept, status = reports.open_corpus(options), _Results(), 0
     try:
         for number, result in enumerate(_results(corpus, options)):
             status |= isinstance(result, Explanation) and result.error is not None
             if options.json or options.html:
                 kept.append(result)
             if not options.json:
-                print("\n" * bool(number) + as_text(result, options.attempts))
+                console.result("\n" * bool(number) + as_text(result, options.attempts))
     finally:
-        warn(corpus.warnings)
-    present(kept, options, None)
+        console.warn(corpus.warnings)
+    reports.present(kept, options, None)
     return status
 
 
@@ -78,10 +81,3 @@ def _results(corpus: Corpus, options: argparse.Namespace) -> Iterator[Explanatio
                 lacking.append(InputError(path, str(error)))
     if len(lacking) == len(corpus.paths):
         raise RutaError(str(lacking[0]) + "; the other documents lack it too" * (len(lacking) > 1))
-
-
-def _span(text: str) -> tuple[int, int]:
-    begin, _, end = text.partition(":")
-    if not (begin.isdecimal() and end.isdecimal()):
-        raise argparse.ArgumentTypeError(f'"{text}" is not of the form BEGIN:END')
-    return int(begin), int(end)

@@ -1,29 +1,33 @@
-"""Lays scripts out in one style and keeps their comments. Prints the result unless told otherwise.
+"""Lay scripts out in one style, and keep their comments. Without --write or --check, the result is printed.
 
-example:
+examples:
+  cas-ruta format Main.ruta
   cas-ruta format --write script/
 """
 
 from __future__ import annotations
 
 import argparse
-import sys
 from pathlib import Path
 
 import cas_ruta.builtins  # noqa: F401
+from cas_ruta.cli.console import console
+from cas_ruta.cli.options import add_shared
+from cas_ruta.cli.parser import Parser
 from cas_ruta.engine import registry
 from cas_ruta.errors import InputError, RutaError, ScriptError, Source
 from cas_ruta.formats.files import decode_text, write_atomically
-from cas_ruta.formats.search import read_file
+from cas_ruta.formats.search import read_file, scripts_below
 from cas_ruta.language.formatter import format_script
+from cas_ruta.projects import open_project
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("scripts", nargs="+", type=Path, metavar="SCRIPT", help="a script, or a folder of them")
+def add_arguments(parser: Parser) -> None:
+    add_shared(parser, "scripts", type=Path, note="of a folder, all scripts")
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--write", action="store_true", help="replace each script that would change")
     mode.add_argument("--check", action="store_true", help="name each script that would change, and fail if any would")
-    parser.add_argument("--encoding", default="utf-8", help="of the scripts and the result (default: %(default)s)")
+    add_shared(parser, "--encoding")
 
 
 def run(options: argparse.Namespace) -> int:
@@ -33,7 +37,7 @@ def run(options: argparse.Namespace) -> int:
             before = read_file(file)
             after = _formatted(Source(str(file), decode_text(before, str(file), options.encoding)), options.encoding)
             if not (options.write or options.check):
-                sys.stdout.buffer.write(after)
+                console.result(after)
             elif after != before and options.write:
                 write_atomically(file, after)
                 print(f"{file}: formatted")
@@ -41,13 +45,15 @@ def run(options: argparse.Namespace) -> int:
                 print(f"{file}: would be formatted")
                 status = 1
         except RutaError as error:
-            print(error, file=sys.stderr)
+            console.error(error)
             status = 1
     return status
 
 
 def _scripts(path: Path) -> list[Path]:
-    if found := sorted(path.rglob("*.ruta")) if path.is_dir() else [path]:
+    if path.suffix.lower() == ".xml" and (script := Path(open_project(path).source.name)) != path:
+        return [script]
+    if found := scripts_below(path) if path.is_dir() else [path]:
         return found
     raise InputError(str(path), "is a folder without Ruta scripts")
 

@@ -1,6 +1,6 @@
-"""Serves an editor as a language server, on standard input and output. The options hold for all scripts.
+"""Serve an editor as a language server, on standard input and output. The options hold for all scripts.
 
-example:
+examples:
   cas-ruta lsp --typesystem TypeSystem.xml
 """
 
@@ -11,25 +11,22 @@ import logging
 import sys
 from contextlib import redirect_stdout
 
-from cas_ruta.cli.options import add_script_options, ruta_arguments
-from cas_ruta.errors import RutaError, missing_extra
+from cas_ruta.cli.options import COMPILING, add_shared
+from cas_ruta.cli.parser import Parser
+from cas_ruta.cli.scripts import ruta_arguments
+from cas_ruta.errors import needs_extra
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: Parser) -> None:
     parser.add_argument("--stdio", action="store_true", help="changes nothing; some editors pass it")
-    add_script_options(parser)
+    add_shared(parser, *(each for each in COMPILING if each != "--main"))  # The editor names the scripts.
 
 
 def run(options: argparse.Namespace) -> int:
-    try:
+    with needs_extra("the language server", "lsp"):
         from cas_ruta.integrations.lsp.server import RutaServer
-    except ModuleNotFoundError as error:
-        raise missing_extra("the language server", error.name, "lsp") from None
     logging.basicConfig(level=logging.ERROR)
     protocol = sys.stdout.buffer
     with redirect_stdout(sys.stderr):  # What an extension prints must not get into the protocol.
-        arguments = ruta_arguments(options)
-        if arguments.pop("main"):
-            raise RutaError("--main does not apply, since the editor names the scripts")
-        RutaServer(arguments).start_io(sys.stdin.buffer, protocol)
+        RutaServer(ruta_arguments(options)).start_io(sys.stdin.buffer, protocol)
     return 0

@@ -1,69 +1,96 @@
-"""The options of every command that loads a script."""
+"""Every argument that more than one command has. A command may add a note to its help, such as its own default."""
 
 from __future__ import annotations
 
-import argparse
-from collections.abc import Callable
-from importlib import import_module
+from copy import copy
 from typing import Any
 
-from cas_ruta.api import Ruta
-from cas_ruta.errors import RutaError
+from cas_ruta.batch.reading import KINDS
+from cas_ruta.batch.writing import SUFFIXES
+from cas_ruta.cas.document import INITIAL_VIEW
+from cas_ruta.cli import values
+from cas_ruta.cli.parser import Parser
+from cas_ruta.engine.settings import Settings
+
+PATHS = ("--script-path", "--resource-path", "--descriptor-path")
+COMPILING = ("--main", "--typesystem", "--fixed-types", *PATHS, "--param", "--engine")
+RUNNING = (*COMPILING, "--time-limit")
+READING = ("--include", "--input-format", "--encoding", "--view")
+BATCH = ("--keep-type", "--drop-type", "--skip-existing", "--overwrite", "--jobs", "--quiet")
+REPORT = (*READING, "--json", "--html", "--quiet", *RUNNING)
+
+_SHARED: dict[str, tuple[str | None, tuple[str, ...], dict[str, Any]]] = {}
+_NOTES = {"--time-limit": f"default: {Settings().time_limit:g}"}
+_FLAG: dict[str, Any] = {"action": "store_true"}
+_MANY: dict[str, Any] = {"action": "append", "default": []}
+_PAIRS: dict[str, Any] = {**_MANY, "type": values.name_and_value}
+_NAMES: dict[str, Any] = {"action": values.Names, "default": []}
+_SCRIPT = "a script, an engine descriptor or a project's folder"
 
 
-def add_script_options(parser: argparse.ArgumentParser) -> None:
-    """All but the script itself, which a command adds as the argument `script`."""
-    group = parser.add_argument_group("the script")
+def add_shared(parser: Parser, *names: str, note: str | None = None, **overrides: Any) -> None:
+    for name in names:
+        section, flags, details = _SHARED[name]
+        remark = note or _NOTES.get(name)
+        details = details | overrides | ({"help": f"{details['help']} ({remark})"} if remark else {})
+        action = parser.section(section).add_argument(*flags, **details)
+        action.default = copy(action.default)
 
-    def repeatable(option: str, metavar: str, help: str, **details: Any) -> None:
-        group.add_argument(option, action="append", default=[], metavar=metavar, help=help, **details)
 
-    group.add_argument("--main", metavar="NAME", help="which script to take, where a project's folder is given")
-    repeatable("--typesystem", "FILE", "a descriptor of more types; may be repeated, like the paths below")
-    group.add_argument("--fixed-types", action="store_true", help="DECLARE adds no type; names resolve in --typesystem")
-    repeatable("--script-path", "DIR", "a folder or jar with imported scripts")
-    repeatable("--resource-path", "DIR", "a folder or jar with word lists and tables")
-    repeatable("--descriptor-path", "DIR", "a folder or jar with imported descriptors")
-    repeatable("--param", "NAME=VALUE", "a parameter of Java Ruta; a list is a JSON array", type=name_and_value)
-    repeatable(
-        "--engine", "NAME=MODULE:FUNCTION", "a Python function that stands for a Java engine", type=name_and_value
+def _define(section: str | None, flags: str, metavar: str | None, help: str, **details: Any) -> None:
+    """Its name is the first long flag."""
+    name = next(each for each in flags.split() if len(each) > 2)
+    _SHARED[name] = (
+        section,
+        tuple(flags.split()),
+        {"help": help, **details, **({"metavar": metavar} if metavar else {})},
     )
 
 
-def load_ruta(options: argparse.Namespace, script: str | None = None, **overrides: Any) -> Ruta:
-    """Compiles `script`, or `options.script`. `overrides` replace keyword arguments of `Ruta`."""
-    return Ruta.from_file(script or options.script, **ruta_arguments(options) | overrides)
+_define(None, "script", "SCRIPT", _SCRIPT)
+_define(None, "scripts", "SCRIPT", _SCRIPT, nargs="+")
+_define(None, "inputs", "INPUT", "documents: text, XMI, JSON CAS or zipped exports, or folders of them", nargs="+")
+_define(None, "gold", "GOLD", "documents with the right annotations, or folders of them", nargs="+")
 
+_define(None, "--types", "TYPE", "the types to work on, by full or short name", nargs="+", **_NAMES)
+_define(None, "--input-types", "TYPE", "types to learn from, which new documents will have too", nargs="+", **_NAMES)
+_define(None, "--features", "FEATURE", "the features whose values count", nargs="+", action=values.Names)
+_define(None, "--all-features", None, "the values of all features count", **_FLAG)
+_define(
+    None,
+    "--match",
+    None,
+    "the same span, overlapping spans, or token by token",
+    **values.one_of(("exact", "partial", "token")),
+)
+_define(None, "--instance", "TYPE", "the unit of text, such as Reference (default: the document)")
+_define(None, "--folds", "N", "the parts for cross-validation by document", type=values.positive_number)
+_define(None, "--port", "N", "the port to listen on; 0 takes a free one", type=values.port)
 
-def ruta_arguments(options: argparse.Namespace) -> dict[str, Any]:
-    """The keyword arguments of `Ruta.from_file`."""
-    return {
-        "typesystem": options.typesystem,
-        "main": options.main,
-        "fixed_types": options.fixed_types,
-        "script_paths": options.script_path,
-        "resource_paths": options.resource_path,
-        "descriptor_paths": options.descriptor_path,
-        "parameters": dict(options.param),
-        "engines": {name: _function(name, target) for name, target in options.engine},
-    }
+_define("input", "--include", "PATTERN", "in folders, read only files like '*.txt'; repeatable", **_MANY)
+_define("input", "--input-format", None, "what the files are (default: by their suffix)", **values.one_of(KINDS))
+_define("input", "--encoding", "NAME", "of text files (default: utf-8)", default="utf-8")
+_define("input", "--view", "NAME", f"the view whose text is used (default: {INITIAL_VIEW})", default=INITIAL_VIEW)
 
+_define("output", "-o --output", "FOLDER", "where the result goes")
+_define("output", "--format", None, "of the documents that are written", **values.one_of(SUFFIXES))
+_define("output", "--keep-type", "TYPE", "write only this type; a name or a pattern; repeatable", **_NAMES)
+_define("output", "--drop-type", "TYPE", "leave this type out; a name or a pattern; repeatable", **_NAMES)
+_define("output", "--write-seeds", None, "also write the tokens (CW, NUM, ...) and RutaBasic", **_FLAG)
+_define("output", "--skip-existing", None, "pass over inputs whose result is there already", **_FLAG)
+_define("output", "--overwrite", None, "let a result replace a protected file, such as an input", **_FLAG)
+_define("output", "--json", None, "print the report as JSON", **_FLAG)
+_define("output", "--html", "FILE", "write the report as one page, which needs no network")
+_define("output", "-q --quiet", None, "show no progress and no summary", **_FLAG)
+_define(None, "-j --jobs", "N", "the number of processes (default: up to all cores)", type=values.positive_number)
 
-def name_and_value(text: str) -> tuple[str, str]:
-    name, equals, value = text.partition("=")
-    if not name or not equals:
-        raise argparse.ArgumentTypeError(f'"{text}" is not of the form NAME=VALUE')
-    return name, value
-
-
-def _function(name: str, target: str) -> Callable[..., Any]:
-    module, _, attribute = target.partition(":")
-    if not module or not attribute:
-        raise RutaError(f'--engine {name}: "{target}" is not of the form MODULE:FUNCTION')
-    try:
-        function: Callable[..., Any] = getattr(import_module(module), attribute)
-    except Exception as error:
-        raise RutaError(f"--engine {name}: {target} cannot be loaded: {error}. Is it on PYTHONPATH?") from error
-    if not callable(function):
-        raise RutaError(f"--engine {name}: {target} is not a function")
-    return function
+_define("script", "--script --preprocess", "SCRIPT", f"runs on each document first: {_SCRIPT}")
+_define("script", "--main", "NAME", "which script to take, where a project's folder is given")
+_define("script", "--typesystem", "FILE", "a descriptor of more types; repeatable", **_MANY)
+_define("script", "--fixed-types", None, "DECLARE adds no type; names resolve in --typesystem", **_FLAG)
+_define("script", "--script-path", "DIR", "a folder or jar with imported scripts; repeatable", **_MANY)
+_define("script", "--resource-path", "DIR", "a folder or jar with word lists and tables; repeatable", **_MANY)
+_define("script", "--descriptor-path", "DIR", "a folder or jar with imported descriptors; repeatable", **_MANY)
+_define("script", "--param", "NAME=VALUE", "a parameter of Java Ruta; a list is a JSON array; repeatable", **_PAIRS)
+_define("script", "--engine", "NAME=MODULE:FUNCTION", "a function that stands for a Java engine; repeatable", **_PAIRS)
+_define("script", "--time-limit", "SECONDS", "for the rules on one document; 0 for none", type=values.seconds)

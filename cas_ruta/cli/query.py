@@ -8,26 +8,30 @@ examples:
 from __future__ import annotations
 
 import argparse
-import sys
 from itertools import islice
 
 from cas_ruta.analysis.search import Matches, Query
 from cas_ruta.analysis.terminal import CONTEXT_WIDTH, counted
-from cas_ruta.cli.reports import add_report_options, open_corpus, present, warn, whole_number
+from cas_ruta.cli import reports, values
+from cas_ruta.cli.console import console
+from cas_ruta.cli.options import REPORT, add_shared
+from cas_ruta.cli.parser import Parser
+from cas_ruta.cli.scripts import parameters_of
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: Parser) -> None:
     add = parser.add_argument
     add("rule", metavar="RULE", help="a rule; statements before it may set filters or declare word lists")
-    add("inputs", nargs="+", metavar="INPUT", help="files or folders")
-    add("--context", type=whole_number, default=CONTEXT_WIDTH, metavar="N", help="characters shown on either side")
-    add("--limit", type=whole_number, metavar="N", help="stop after this many matches")
-    add_report_options(parser, "run this script on the inputs first")
+    add_shared(parser, "inputs")
+    context = "characters shown on either side (default: %(default)s)"
+    add("--context", type=values.whole_number, default=CONTEXT_WIDTH, metavar="N", help=context)
+    add("--limit", type=values.whole_number, metavar="N", help="stop after this many matches")
+    add_shared(parser, "--script", *REPORT)
 
 
 def run(options: argparse.Namespace) -> int:
-    query = Query(options.rule, paths=[*options.resource_path, "."], parameters=dict(options.param))
-    corpus = open_corpus(options, options.inputs)
+    query = Query(options.rule, paths=[*options.resource_path, "."], parameters=parameters_of(options))
+    corpus = reports.open_corpus(options)
     kept, documents, total = [], set(), 0
     try:
         for hit in islice(query.hits(corpus, view=options.view, context=options.context), options.limit):
@@ -36,11 +40,11 @@ def run(options: argparse.Namespace) -> int:
             if options.json or options.html:
                 kept.append(hit)
             else:
-                print(hit)
+                console.result(str(hit))
     finally:
-        warn([*corpus.warnings, *query.warnings])
-    present(Matches(options.rule, kept), options, None)
+        console.warn([*corpus.warnings, *query.warnings])
+    reports.present(Matches(options.rule, kept), options, None)
     where = f"{len(documents):,} of {counted(len(corpus.paths), 'document')}"
     stopped = "; stopped at the limit" if total == options.limit else ""
-    print(f"{counted(total, 'match', 'matches')} in {where}{stopped}", file=sys.stderr)
+    console.summary(f"{counted(total, 'match', 'matches')} in {where}{stopped}")
     return 0

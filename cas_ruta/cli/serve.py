@@ -13,55 +13,55 @@ import argparse
 import logging
 import os
 import socket
-import sys
+from functools import partial
 from pathlib import Path
 
-from cas_ruta.cli.options import add_script_options, load_ruta
-from cas_ruta.errors import RutaError, missing_extra
+from cas_ruta.cli import values
+from cas_ruta.cli.console import console
+from cas_ruta.cli.options import COMPILING, add_shared
+from cas_ruta.cli.parser import Parser
+from cas_ruta.cli.scripts import load_ruta
+from cas_ruta.errors import RutaError, needs_extra
 from cas_ruta.formats.files import decode_text
 
 TOKEN_VARIABLE = "CAS_RUTA_TOKEN"
 _TIME_LIMIT = "25"  # INCEpTION waits for 30 seconds.
-_PORTS = range(1 << 16)
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: Parser) -> None:
     add, access = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
-    add("script", metavar="SCRIPT", help="a script, an engine descriptor or a Workbench project folder")
-    add("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
-    add("--port", type=int, default=9714, metavar="N", help="0 takes a free one (default: %(default)s)")
+    number = partial(add, type=values.positive_number, default=64)
+    add_shared(parser, "script")
+    add("--host", default="127.0.0.1", metavar="ADDRESS", help="the address to listen on (default: %(default)s)")
+    add_shared(parser, "--port", default=9714, note="default: %(default)s")
     access("--token-file", metavar="FILE", help="holds the token that clients must give")
     access("--no-token", action="store_true", help="answer everyone who can reach the address")
-    add("--jobs", type=_positive, metavar="N", help="worker processes (default: one for each core)")
-    add("--time-limit", metavar="SECONDS", help=f"for each request (default: {_TIME_LIMIT}; 0 for none)")
-    add("--max-size", type=_positive, default=64, metavar="MB", help="of a request (default: %(default)s)")
-    add("--max-requests", type=_positive, default=64, metavar="N", help="at one time (default: %(default)s)")
-    add_script_options(parser)
+    number("--max-size", metavar="MB", help="of a request (default: %(default)s)")
+    number("--max-requests", metavar="N", help="at one time (default: %(default)s)")
+    number("--max-memory", default=4096, metavar="MB", help="for a worker's requests, on Linux (default: %(default)s)")
+    add_shared(parser, "--jobs", *COMPILING)
+    add_shared(parser, "--time-limit", note=f"default: {_TIME_LIMIT}")
 
 
 def run(options: argparse.Namespace) -> int:
-    try:
+    with needs_extra("the server", "server"):
         import uvicorn
 
         from cas_ruta.integrations.server.app import create_app
         from cas_ruta.integrations.server.guard import Policy, is_loopback
-    except ModuleNotFoundError as error:
-        raise missing_extra("the server", error.name, "server") from None
 
-    policy = Policy(_token(options), options.no_token, options.max_size << 20, options.max_requests)
+    limits = options.max_size << 20, options.max_requests, options.max_memory
+    policy = Policy(_token(options), options.no_token, *limits)
     if not (is_loopback(options.host) or policy.token or policy.is_open):
         raise RutaError(
             f"other machines may reach {options.host}. Give a token with --token-file or {TOKEN_VARIABLE}, "
             "or --no-token to answer everyone."
         )
     options.param.insert(0, ("timeLimit", _TIME_LIMIT))
-    if options.time_limit is not None:
-        options.param.append(("timeLimit", options.time_limit))
     ruta = load_ruta(options)
-    for each in ruta.warnings:
-        print(each, file=sys.stderr)
+    console.warn(ruta.warnings)
     if ruta.compiler.lacks_types:
-        print("The script uses types that it does not declare, so requests must bring them.", file=sys.stderr)
+        console.warn(["the script uses types that it does not declare, so requests must bring them"])
     # Java's client offers HTTP/2 with its request, and the other parser, httptools, then drops the body.
     # Uvicorn's own log would show URLs.
     config = uvicorn.Config(
@@ -78,12 +78,6 @@ def run(options: argparse.Namespace) -> int:
     return 0 if server.started else 1
 
 
-def _positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f'"{text}" is not a whole number above 0')
-    return int(text)
-
-
 def _token(options: argparse.Namespace) -> str | None:
     """It is no option itself, since other users can see a command line."""
     if options.token_file is not None:
@@ -92,8 +86,6 @@ def _token(options: argparse.Namespace) -> str | None:
 
 
 def listen(host: str, port: int) -> socket.socket:
-    if port not in _PORTS:
-        raise RutaError(f"a port is a number from 0 to {_PORTS[-1]}, not {port}")
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:

@@ -11,27 +11,21 @@ from __future__ import annotations
 
 import argparse
 
-from cas_ruta.batch.job import Job
-from cas_ruta.batch.plan import Plan
-from cas_ruta.batch.reading import Reader
-from cas_ruta.batch.typefile import TypeFile
-from cas_ruta.batch.writing import SUFFIXES
 from cas_ruta.cas import TypeDeclaration
 from cas_ruta.cas.typesystem import DOCUMENT_ANNOTATION
-from cas_ruta.cli.batches import add_batch_options, run_batch, selection_of
-from cas_ruta.cli.train import add_preprocessing_options, load_preprocessing
+from cas_ruta.cli.batches import add_annotating_options, annotate, plan_of
+from cas_ruta.cli.options import add_shared
+from cas_ruta.cli.parser import Parser
+from cas_ruta.cli.scripts import load_optional
 from cas_ruta.consistency.documents import Tagging
 from cas_ruta.formats.descriptors import Descriptor
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("model", metavar="MODEL", help="a file from `cas-ruta train`")
-    add("inputs", nargs="+", metavar="INPUT", help="files, or folders, whose sub-folders are mirrored")
-    add("-o", "--output", required=True, metavar="FOLDER", help="where the results go")
-    add("--format", choices=("xmi", "json", "csv", "jsonl"), default="xmi", help="of the results (default: xmi)")
-    add_preprocessing_options(parser)
-    add_batch_options(parser)
+def add_arguments(parser: Parser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="a file from `cas-ruta train`")
+    add_shared(parser, "inputs")
+    add_annotating_options(parser)
+    add_shared(parser, "--script", note="the one that train was given")
 
 
 def run(options: argparse.Namespace) -> int:
@@ -39,15 +33,9 @@ def run(options: argparse.Namespace) -> int:
 
     tagger = Tagger.load(options.model)
     names = [each for each in (tagger.instance, *tagger.model.classes_[1:]) if each != DOCUMENT_ANNOTATION]
-    plan = Plan(filter(None, [options.model, options.script, *options.typesystem]), options.overwrite)
-    plan.add_inputs(options.inputs, options.include, options.output)
-    plan.write_to_folder(options.output, SUFFIXES[options.format])
+    plan = plan_of(options, options.model, options.script)
     # Once types are given, a reader looks beside its inputs only for whole types that it lacks, not for features.
     beside = () if options.typesystem else (plan.folders.typesystem_beside(task.source) for task in plan.tasks)
     own = Descriptor([TypeDeclaration(each, origin=options.model) for each in names])
-    ruta = load_preprocessing(options, *dict.fromkeys(filter(None, beside)), own)
-    typefile = TypeFile(options.output, plan) if options.format == "xmi" else None
-    reader = Reader(ruta.compiler, plan.folders, options.encoding, options.input_format)
-    last_step = Tagging(tagger, options.view)
-    job = Job(reader, options.format, selection_of(options), options.view, options.skip_existing, last_step=last_step)
-    return run_batch(job, plan, typefile, options)
+    ruta = load_optional(options, *dict.fromkeys(filter(None, beside)), own)
+    return annotate(ruta.compiler, plan, options, last_step=Tagging(tagger, options.view))

@@ -16,19 +16,23 @@ import argparse
 from cas_ruta.analysis.corpus import Corpus
 from cas_ruta.analysis.testing import run_tests
 from cas_ruta.cli import reports
-from cas_ruta.cli.options import load_ruta
+from cas_ruta.cli.console import console
+from cas_ruta.cli.options import REPORT, add_shared
+from cas_ruta.cli.parser import Parser
+from cas_ruta.cli.scripts import load_ruta
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: Parser) -> None:
     add = parser.add_argument
-    add("script", metavar="SCRIPT", help="a script, an engine descriptor or a Workbench project folder")
-    add("gold", nargs="*", metavar="GOLD", help="annotated files or folders")
-    reports.add_type_option(parser, "the target types (default: those in the gold documents that the script makes)")
-    reports.add_comparison_options(parser)
+    add_shared(parser, "script")
+    add_shared(parser, "gold", nargs="*")
+    add_shared(parser, "--types", note="default: those in the gold documents that the script makes")
+    add_shared(parser, "--match", note="default: as accepted, or else exact")
+    add_shared(parser, "--features", "--all-features")
     add("--accept", action="store_true", help="record the errors on the gold documents as known")
     add("--accepted", metavar="FILE", help="where they are recorded (default: Main.accepted.json beside Main.ruta)")
     add("--strict", action="store_true", help="also fail if a rule never matched")
-    reports.add_report_options(parser)
+    add_shared(parser, *REPORT)
 
 
 def run(options: argparse.Namespace) -> int:
@@ -46,6 +50,6 @@ def run(options: argparse.Namespace) -> int:
         strict=options.strict,
         **reading,
     )
-    reports.warn(report.warnings)
+    console.warn(report.warnings)
     reports.present(report, options, report.__repr__)
     return 0 if report.passed else 1

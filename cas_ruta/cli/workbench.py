@@ -2,7 +2,8 @@
 
 Without FOLDER it opens the current folder if that has scripts, and otherwise a small example in ./ruta-example.
 
-example:
+examples:
+  cas-ruta workbench
   cas-ruta workbench my-project/
 """
 
@@ -16,8 +17,10 @@ from pathlib import Path
 from threading import Thread
 from types import FrameType
 
+from cas_ruta.cli.options import add_shared
+from cas_ruta.cli.parser import Parser
 from cas_ruta.cli.serve import listen
-from cas_ruta.errors import InputError, RutaError, missing_extra
+from cas_ruta.errors import InputError, RutaError, needs_extra
 from cas_ruta.projects.layout import layout_of
 from cas_ruta.workbench.project import Project
 
@@ -26,24 +29,22 @@ _HOST = "127.0.0.1"
 _EXAMPLE_FOLDER = "ruta-example"
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: Parser) -> None:
     add = parser.add_argument
     add("folder", nargs="?", type=Path, metavar="FOLDER", help="holds the scripts and documents")
-    add("--port", type=int, metavar="N", help=f"0 takes a free one (default: {DEFAULT_PORT}, if that is free)")
+    add_shared(parser, "--port", note=f"default: {DEFAULT_PORT}, if that is free")
     add("--no-browser", action="store_true", help="only print the address")
 
 
 def run(options: argparse.Namespace) -> int:
     with _listener(options.port) as listener:
         port, project = listener.getsockname()[1], _project(options.folder)
-        try:
+        with needs_extra("the workbench", "workbench"):
             import uvicorn
 
             from cas_ruta.workbench.server import Workbench
 
             workbench = Workbench(project, port)
-        except ModuleNotFoundError as error:
-            raise missing_extra("the workbench", error.name, "workbench") from None
 
         class Server(uvicorn.Server):
             def handle_exit(self, sig: int, frame: FrameType | None) -> None:
@@ -57,7 +58,7 @@ def run(options: argparse.Namespace) -> int:
         if not options.no_browser:
             Thread(target=webbrowser.open, args=[address], daemon=True).start()
         server = Server(uvicorn.Config(workbench.app, http="h11", ws="none", lifespan="off", log_level="error"))
-        with closing(workbench), suppress(KeyboardInterrupt):
+        with closing(workbench):
             server.run([listener])
     return 0 if server.started else 1
 

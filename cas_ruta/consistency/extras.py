@@ -5,11 +5,9 @@ from __future__ import annotations
 from importlib import import_module
 from typing import Any
 
-from cas_ruta.errors import RutaError
+from cas_ruta.errors import needs_extra
 
 
 def require(module: str, extra: str) -> Any:
-    try:
+    with needs_extra("a CRF" if extra == "crf" else "this search", extra):
         return import_module(module)
-    except ImportError as error:
-        raise RutaError(f"this needs {module}: pip install 'cas-ruta[{extra}]' ({error})") from error

@@ -23,14 +23,24 @@ _SCRIPT_NAME = "LearntRules"
 _PATH_OPTIONS = ("script_paths", "resource_paths", "descriptor_paths")
 
 
-def documents_in(given: Any) -> list[Any]:
+class _File(str):
+    """Remembers the folder that it was found in, whose TypeSystem.xml holds for the sub-folders too."""
+
+    root = ""
+
+
+def documents_in(given: Any, include: Sequence[str] = ()) -> list[Any]:
     """Paths of files, and cassis objects."""
     found: list[Any] = []
     for each in several(given):
-        if isinstance(each, str | os.PathLike):
+        if isinstance(each, _File):
+            found.append(each)
+        elif isinstance(each, str | os.PathLike):
             plan = Plan()
-            plan.add_inputs([os.fspath(each)])
-            found += [task.source for task in plan.tasks]
+            plan.add_inputs([os.fspath(each)], include)
+            for task in plan.tasks:
+                found.append(_File(task.source))
+                found[-1].root = plan.folders.root_of(task.source)
         elif hasattr(each, "sofas"):
             found.append(each)
         else:
@@ -78,11 +88,13 @@ class Host:
 
 def opened_for(ruta: Ruta, sources: Sequence[Any]) -> Iterator[tuple[Document, Runner]]:
     """Each document lasts until the next is asked for. Changes reach neither a file nor a Cas."""
-    reader = Reader(ruta.compiler, Folders())
+    folders = Folders()
+    folders.roots.update(each.root for each in sources if isinstance(each, _File))
+    reader = Reader(ruta.compiler, folders)
     for place, source in enumerate(sources):
         document: Document
         if isinstance(source, str):
-            document, runner = reader.read(source)
+            document, runner = reader.read(str(source))
         else:
             from cas_ruta.formats.cassis_adapter import CassisDocument, declarations_of
 

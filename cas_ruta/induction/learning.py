@@ -80,6 +80,7 @@ def learn(
     features: Iterable[str] = (),
     slots: Iterable[Sequence[str]] = (),
     view: str = INITIAL_VIEW,
+    include: Iterable[str] = (),
     folder: PathLike | None = None,
     progress: Progress = lambda title, done, total: None,
     **options: Any,
@@ -89,12 +90,13 @@ def learn(
     Rules may refer to tokens, to what `preprocess` makes, to `input_types`, which documents will always bring, and to
     `features` such as `Token.pos`. They run inside annotations of the type `within`. `slots` are sequences of types
     that WHISK marks with one rule. `folder` is where the script will be saved, if the preprocessing is below it.
-    `options` are fields of `Settings` and keyword arguments of `Ruta`.
+    `include` narrows folders by patterns. `options` are fields of `Settings` and keyword arguments of `Ruta`.
     """
     names, groups = listed(types), [listed(each) for each in slots]
     algorithm = _checked(algorithm, names, groups, predicted is not None)
     settings = Settings(**{each.name: options.pop(each.name) for each in fields(Settings) if each.name in options})
     host = Host(preprocess, folder, options)
+    gold, predicted = (None if at is None else documents_in(at, listed(include)) for at in (gold, predicted))
     labelled = _read(host, gold, predicted, names, view)
     examples = Examples(host, labelled, listed(input_types), listed(features), within)
     layout = Layout(examples.documents, within, examples.declared, settings.window)

@@ -17,17 +17,15 @@ from cas_ruta.batch.reading import KINDS
 from cas_ruta.batch.selection import Selection
 from cas_ruta.cas.document import INITIAL_VIEW
 from cas_ruta.compilation import Compiler, warnings_of
-from cas_ruta.errors import InputError, RutaError
+from cas_ruta.errors import InputError, RutaError, needs_extra
 from cas_ruta.formats.descriptors import typesystem_xml
 from cas_ruta.formats.markup import without_declared_encoding
 from cas_ruta.integrations.shipping import MemoryReader, NoFolders, shipped
 
-try:
+with needs_extra("running on Spark", "spark"):
     from pyspark import cloudpickle
     from pyspark.errors import AnalysisException
     from pyspark.sql import Column, DataFrame, SparkSession, functions
-except ImportError as error:
-    raise ImportError('running on Spark needs PySpark: pip install "cas-ruta[spark]"', name=error.name) from error
 
 _SCRIPTS_PER_WORKER = 4
 _ANNOTATION_COLUMNS = {

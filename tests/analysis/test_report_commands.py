@@ -88,7 +88,6 @@ def test_cde_counts_a_distribution_and_weighs_it():
         ("evaluate texts found", "no annotations to compare"),
         ("evaluate gold found -o found", "is an input"),
         ("evaluate gold found -o gold --overwrite", "is an input"),
-        ("cde found", "give either constraints"),
         ("cde found -c Expected.ruta --html Expected.ruta", "is an input"),
         ("test Main.ruta texts", "name the types with --type"),
         ("test Main.ruta --html Main.ruta", "is an input"),

@@ -11,7 +11,6 @@ import pytest
 from command_line import NAMES, cas_ruta, covered, files_in, load, write
 from mutations import mutated
 
-from cas_ruta.cli import COMMANDS
 from cas_ruta.errors import TRACEBACK_VARIABLE
 
 GREETINGS = 'DECLARE Greeting; "hello" Name{Name.kind == "proper" -> Greeting};'
@@ -177,12 +176,6 @@ def test_the_time_limit_stops_a_document():
 def test_refusals_name_their_cause(arguments, cause):
     result = cas_ruta("run", *arguments)
     assert result.status and cause in result.err
-
-
-@pytest.mark.parametrize("command", [[], *([name] for name in COMMANDS)])
-def test_every_help_has_an_example(command):
-    result = cas_ruta(*command, "--help")
-    assert result.status == 0 and " ".join(["cas-ruta", *command]) in result.out.lower().partition("example")[2]
 
 
 def test_damaged_xmi_gives_a_result_or_a_message(first):

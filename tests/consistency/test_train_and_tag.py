@@ -47,7 +47,7 @@ def model():
 @pytest.mark.parametrize("name", ["stacked", "comb", "skyp"])
 def test_train_then_tag(name):
     Path("gold/TypeSystem.xml").rename("types.xml")
-    trained = cas_ruta(*TRAIN, "--model", name, "--typesystem", "types.xml", "-o", "m.crf")
+    trained = cas_ruta(*TRAIN, "--model", name, "--typesystem", "types.xml", "-o", "m.crf", terminal=True)
     assert trained.status == 0
     assert "training the first pass" in trained.err
     assert cas_ruta("tag", "m.crf", "new/a.xmi", "--typesystem", "types.xml", "-o", "out").status == 0
@@ -81,14 +81,14 @@ def test_tag_keeps_the_features_of_the_input_types(model):
 
 
 def test_cross_validation():
-    result = cas_ruta(*TRAIN, "--folds", 6, "--set", "iterations=5", "--set", "quality=F1exp2")
+    result = cas_ruta(*TRAIN, "--folds", 6, "--set", "iterations=5", "--set", "quality=F1exp2", terminal=True)
     assert "fold 6 of 6" in result.err
     assert float(result.out.splitlines()[-1].split()[-2]) > 0.9
 
 
 def test_features_from_a_script_that_does_not_see_the_gold():
     write({"Pre.ruta": 'DECLARE Known, Leak; "Roe|Poe" -> Known; bib.Author{-> Leak};'})
-    trained = cas_ruta(*TRAIN, "--script", "Pre.ruta", "--features", "Known", "Leak", "-o", "m.crf")
+    trained = cas_ruta(*TRAIN, "--script", "Pre.ruta", "--input-types", "Known", "Leak", "-o", "m.crf")
     assert (trained.status, "no document has a Pre.Leak" in trained.err) == (0, True)
     assert b"PARTOF(Pre.Known)@0" in zipfile.ZipFile("m.crf").read("model.json")
     assert "run the script" in cas_ruta("tag", "m.crf", "new", "-o", "out").err
@@ -121,7 +121,8 @@ def test_a_script_calls_a_model(model):
 )
 def test_wrong_arguments(arguments, message):
     result = cas_ruta(*TRAIN, *arguments)
-    assert (result.status, message in result.err) == (1, True), result.err
+    status = 2 if message in ("give a file for the model", 'no parameter "size"') else 1
+    assert (result.status, message in result.err) == (status, True), result.err
 
 
 def test_plain_text_is_no_gold():
@@ -152,11 +153,11 @@ def test_a_changed_model_is_refused(model, change, message):
     with zipfile.ZipFile(model, "w") as archive:
         archive.writestr("model.json", json.dumps(content | change))
     result = cas_ruta("tag", model, "new", "-o", "out")
-    assert (result.status, result.err.startswith("m.crf: "), message in result.err) == (1, True, True)
+    assert (result.status, result.err.startswith("error: m.crf: "), message in result.err) == (1, True, True)
 
 
 def test_a_damaged_model_is_refused(model):
     data = model.read_bytes()
     for damaged in (b"", data[:-30], data[:500] + bytes([data[500] ^ 1]) + data[501:]):
         model.write_bytes(damaged)
-        assert cas_ruta("tag", model, "new", "-o", "out").err.startswith("m.crf: is damaged")
+        assert cas_ruta("tag", model, "new", "-o", "out").err.startswith("error: m.crf: is damaged")

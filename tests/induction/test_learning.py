@@ -228,9 +228,9 @@ def test_the_command_writes_a_script_that_runs_with_the_same_options():
     write({"lib/shop/Features.ruta": FEATURES, "new.txt": "Al Roe: old nails, $3.50 (paid)\n"})
     same = ["--typesystem", "gold/TypeSystem.xml", "--script-path", "lib", "--param", "strictImports=true"]
     options = ["--preprocess", "lib/shop/Features.ruta", "--test", "test", "-o", "out/Learnt.ruta", *same]
-    result = cas_ruta("learn", "gold", "--types", *TYPES, "--algorithm", "whisk", *options)
+    result = cas_ruta("learn", "gold", "--types", *TYPES, "--algorithm", "whisk", *options, terminal=True)
     assert result.status == 0
-    assert "step 1 of 3" in result.err
+    assert "| 0/3" in result.err
     assert "must be run with" not in result.err
     assert re.search(r"Buyer +12 +0 +0", result.out)
     assert cas_ruta("run", "out/Learnt.ruta", "new.txt", "-o", "result", *same).status == 0

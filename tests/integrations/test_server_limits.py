@@ -138,9 +138,9 @@ def test_a_token_goes_in_a_header_or_in_the_path(tmp_path):
 
 
 def test_refusals_to_start(tmp_path, monkeypatch):
-    def refusal(*options):
+    def refusal(*options, status=1):
         result = cas_ruta("serve", script, *options)
-        assert result.status == 1
+        assert result.status == status
         return result.err
 
     script = tmp_path / "Main.ruta"
@@ -149,7 +149,7 @@ def test_refusals_to_start(tmp_path, monkeypatch):
     script.write_text("CW{-> ;")
     assert "Main.ruta:1" in refusal("--port=0")
     script.write_text(NAMES)
-    assert "65535" in refusal("--port=70000")
+    assert "65535" in refusal("--port=70000", status=2)
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = f"--port={taken.getsockname()[1]}"
         assert "cannot listen" in refusal(port)

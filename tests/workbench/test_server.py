@@ -167,7 +167,7 @@ def test_without_a_project_it_opens_the_example_and_ends_amid_a_run(start, tmp_p
             sleep(0.05)
         workbench.process.send_signal(signal.SIGINT)
         assert runaway.result()["stopped"]
-    assert workbench.process.wait(60) == 0
+    assert workbench.process.wait(60) == 130
 
 
 def test_a_missing_folder_is_named(tmp_path, capsys):
