@@ -7,12 +7,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from cas_ruta.batch.folders import Folders, is_typesystem_name, split
+from cas_ruta.batch.folders import TYPESYSTEM_FILE, Folders, is_typesystem_name, split
 from cas_ruta.errors import InputError, RutaError
 
 HOW_TO_REPLACE = "Write elsewhere, or allow it with --overwrite."
 _CAS_SUFFIXES = (".xmi", ".json", ".zip")
-_NO_DOCUMENTS = ("thumbs.db", "desktop.ini", "__macosx", "__pycache__")
+# What systems, editors and Office leave in folders, and our own files. All in lower case.
+_NO_DOCUMENTS = frozenset(
+    {"thumbs.db", "ehthumbs.db", "desktop.ini", "$recycle.bin", "system volume information"}
+    | {"__macosx", "icon\r", "__pycache__", "lost+found", TYPESYSTEM_FILE.lower()}
+)
+_NO_BEGINNINGS = (".", "~$")
+_NO_ENDINGS = (".ruta", ".accepted.json", "~", ".txt#", "zone.identifier")
 
 
 class Task(NamedTuple):
@@ -92,7 +98,7 @@ class Plan:
         self.tasks = list(by_target.values())
 
     def _walk(self, root: str, seen: set[str]) -> Iterator[tuple[str, str]]:
-        """Links are followed, each folder once. Hidden files, scripts and type systems are no documents."""
+        """Links are followed, each folder once. Hidden files, litter, scripts and type systems are no documents."""
         seen.add(os.path.realpath(root))
         waiting = [(root, "")]
         while waiting:
@@ -105,7 +111,7 @@ class Plan:
             below = []
             for each in entries:
                 name = each.name.lower()
-                if name.startswith(".") or name.endswith(".ruta") or name in _NO_DOCUMENTS or is_typesystem_name(name):
+                if name in _NO_DOCUMENTS or name.startswith(_NO_BEGINNINGS) or name.endswith(_NO_ENDINGS):
                     continue
                 if (each.is_symlink() and not os.path.isdir(each.path)) or each.is_file():
                     if self.folders.identity(each.path) not in self._protected:

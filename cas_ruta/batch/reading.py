@@ -15,12 +15,13 @@ from cas_ruta.engine.runner import Runner
 from cas_ruta.errors import Diagnostic, InputError
 from cas_ruta.formats.descriptors import read_descriptor
 from cas_ruta.formats.files import decode_text
+from cas_ruta.formats.sizes import MAX_CAS_MB, MAX_TEXT_MB, read_rest
 from cas_ruta.formats.xmi import read_export, read_xmi
 
 KINDS = ("text", "xmi", "json", "zip")
 _FIRST_READ = 1 << 15
 _READ = os.O_RDONLY | getattr(os, "O_BINARY", 0)
-_HEAD_BYTES = 2048
+_HEAD_BYTES = 1 << 14
 
 
 class Reader:
@@ -39,7 +40,7 @@ class Reader:
         kind, data = self._kind_of(path), self._content(path)
         if kind == "text":
             runner = self._runner_for_file(path, kind)
-            text = decode_text(data, path, self._encoding)
+            text = decode_text(data, path, self._encoding, "--encoding")
             return Document.from_text(text, runner.program.schema.typesystem, path), runner
         if kind == "json":
             from cas_ruta.formats.json_cas import json_declarations, read_json
@@ -68,7 +69,19 @@ class Reader:
         return self._kind_of(path) in ("json", "zip") or self._folders.typesystem_beside(path) is not None
 
     def _content(self, path: str) -> bytes:
-        return _content(path)
+        """With fewer system calls than `open` makes, which counts for short documents."""
+        try:
+            descriptor = os.open(path, _READ)
+            try:
+                data = os.read(descriptor, _FIRST_READ)
+                if more := os.read(descriptor, 1):
+                    limit = MAX_TEXT_MB if self._kind_of(path) == "text" else MAX_CAS_MB
+                    return read_rest(descriptor, path, limit, data + more)
+                return data
+            finally:
+                os.close(descriptor)
+        except OSError as error:
+            raise InputError(path, f"cannot be read: {error.strerror or error}") from None
 
     def _head(self, path: str, size: int) -> bytes:
         with open(path, "rb") as file:
@@ -78,9 +91,11 @@ class Reader:
         if self._kind:
             return self._kind
         suffix = path[-5:].lower().rpartition(".")[2] if "." in path[-5:] else ""
-        if suffix == "xml":  # Some UIMA writers name XMI files so.
+        if suffix == "xml":  # Some UIMA writers name XMI files so. Without its zeros, UTF-16 has the same tag.
             with suppress(OSError):
-                return "xmi" if b"<xmi:XMI" in self._head(path, _HEAD_BYTES) else "text"
+                return "xmi" if b"<xmi:XMI" in self._head(path, _HEAD_BYTES).replace(b"\0", b"") else "text"
+        if suffix == "xcas":  # XMI's reader says what it is. As text, its markup would be annotated.
+            return "xmi"
         return suffix if suffix in KINDS else "text"
 
     def _runner_for_file(self, path: str, kind: str) -> Runner:
@@ -123,19 +138,3 @@ def explain_missing_type(document: Document, diagnostic: Diagnostic) -> InputErr
                     "or put it beside the file as TypeSystem.xml.",
                 )
     return None
-
-
-def _content(path: str) -> bytes:
-    """With fewer system calls than `open` makes, which counts for short documents."""
-    try:
-        descriptor = os.open(path, _READ)
-        try:
-            data = os.read(descriptor, _FIRST_READ)
-            if more := os.read(descriptor, 1):
-                with open(descriptor, "rb", buffering=0, closefd=False) as rest:
-                    return b"".join((data, more, rest.readall()))
-            return data
-        finally:
-            os.close(descriptor)
-    except OSError as error:
-        raise InputError(path, f"cannot be read: {error.strerror or error}") from None

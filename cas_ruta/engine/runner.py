@@ -19,6 +19,7 @@ from cas_ruta.engine.runtime.tracing import Tracer
 from cas_ruta.engine.runtime.window import Mode, Window
 from cas_ruta.engine.suggestions import did_you_mean
 from cas_ruta.errors import InputError, RutaError
+from cas_ruta.formats.sizes import MAX_TEXT_MB, check_size
 
 # A seeder gets the tokens so far, if any. It may add annotations to the view, and returns the tokens.
 Seeder = Callable[[View, Schema, Seeds | None], Seeds | None]
@@ -46,6 +47,7 @@ class Runner:
             if view is None and view_name != INITIAL_VIEW:
                 raise InputError(document.name, f'there is no view "{view_name}"; the views with text are {texts}')
             return
+        check_size(len(view.text), document.name or "the document", MAX_TEXT_MB, "has a text")
         program, settings = self.program, self.program.settings
         stop = monotonic() + settings.time_limit if settings.time_limit > 0 else float("inf")
         previous = deadline.set(stop := min(stop, deadline.get()))

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import os
+import re
 import stat
 from contextlib import suppress
 from itertools import count
 from typing import TYPE_CHECKING
 
 from cas_ruta.errors import InputError, RutaError
+from cas_ruta.formats.signatures import other_format, seems_utf16
+from cas_ruta.formats.sizes import check_size
 
 if TYPE_CHECKING:
     from zipfile import ZipFile
 
-MAX_UNPACKED_BYTES = 1 << 30
 MAX_COMPRESSION_RATIO = 200
-_SMALL_MEMBER_BYTES = 1 << 24  # Up to here, any ratio is harmless.
+SMALL_MEMBER_BYTES = 16_000_000  # Up to here, any ratio is harmless.
+_SPACED_ZEROS = "\0[^\0]\0"  # As in UTF-16. A stray zero or a padding of them leaves a text usable.
 _WRITE = os.O_WRONLY | getattr(os, "O_BINARY", 0)
 _NAMELESS = getattr(os, "O_TMPFILE", 0)
 _TOKEN = os.urandom(4).hex()  # Process ids repeat, between runs and between machines that share a folder.
@@ -122,9 +125,12 @@ def unpack(archive: ZipFile, member: str, name: str) -> bytes:
     entry = archive.getinfo(member)
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):  # zipfile cannot bound the others.
         raise InputError(name, "is packed with a method other than deflate; unpack it first")
-    limit = min(MAX_UNPACKED_BYTES, max(_SMALL_MEMBER_BYTES, entry.compress_size * MAX_COMPRESSION_RATIO))
+    check_size(entry.file_size, name, subject="is, once unpacked,")
+    limit = max(SMALL_MEMBER_BYTES, entry.compress_size * MAX_COMPRESSION_RATIO)
     if entry.file_size > limit:
-        raise InputError(name, f"would unpack to {entry.file_size:,} bytes; the limit for it is {limit:,}")
+        raise InputError(
+            name, f"would unpack to {entry.file_size:,} bytes; the limit for it is {limit:,}. Unpack it first."
+        )
     try:
         with archive.open(entry) as stream:
             return stream.read(entry.file_size + 1)
@@ -132,12 +138,19 @@ def unpack(archive: ZipFile, member: str, name: str) -> bytes:
         raise InputError(name, f"cannot be unpacked: {error}") from None
 
 
-def decode_text(data: bytes, name: str, encoding: str = "utf-8") -> str:
-    """The text exactly as it is, byte order mark and line ends included."""
+def decode_text(data: bytes, name: str, encoding: str = "utf-8", option: str = "") -> str:
+    """The text exactly as it is, byte order mark and line ends included. `option` is how users set the encoding."""
     try:
-        return data.decode(encoding)
+        text = data.decode(encoding)
+        if "\0" not in text or not (zeros := re.search(_SPACED_ZEROS, text)):
+            return text
+        line, sign = text.count("\n", 0, zeros.start()) + 1, "it has zero bytes, as UTF-16 and binary files do"
     except UnicodeDecodeError as error:
-        cause = f"is not {encoding} text (byte 0x{data[error.start]:02x} at offset {error.start}); name its encoding"
-        raise InputError(name, cause, data.count(b"\n", 0, error.start) + 1) from None
+        line, sign = data.count(b"\n", 0, error.start) + 1, f"byte 0x{data[error.start]:02x} at offset {error.start}"
     except (LookupError, UnicodeError):
         raise RutaError(f'"{encoding}" is not a known text encoding') from None
+    if cause := other_format(data):
+        raise InputError(name, cause)
+    advice = f"save it as {encoding}" + f", or name its encoding with {option}" * bool(option)
+    sign = "it seems to be UTF-16" if seems_utf16(data) and "16" not in encoding else sign
+    raise InputError(name, f"is not {encoding} text ({sign}); {advice}", line)

@@ -14,9 +14,11 @@ from lxml import etree
 
 from cas_ruta.errors import InputError
 from cas_ruta.formats.files import OutputError
+from cas_ruta.formats.signatures import other_format, seems_utf16
+from cas_ruta.formats.sizes import check_size
 from cas_ruta.java.strings import from_units
 
-MAX_XML_BYTES = 1_000_000_000  # libxml2's own limit for one text.
+MAX_DEPTH = 2048  # Set by libxml2.
 _DECLARATION = re.compile(rb"<\?xml\s[^<>]*\?>")
 _ENCODING = re.compile(rb"""encoding\s*=\s*["']([^"']*)""")
 _DECLARED_ENCODING = re.compile(rb"""\A((?:\xef\xbb\xbf)?<\?xml[^>]{0,100}?)\sencoding\s*=\s*["'][^"']*["']""")
@@ -48,8 +50,7 @@ class XmlSource:
 
     def __init__(self, data: bytes, name: str) -> None:
         self.name = name
-        if len(data) > MAX_XML_BYTES:
-            raise InputError(name, f"is larger than the limit of {MAX_XML_BYTES:,} bytes")
+        check_size(len(data), name)
         data = self._as_utf8(data)
         declaration = _DECLARATION.match(data)
         self.is_xml_1_1 = bool(declaration and _VERSION_1_1.search(declaration[0]))
@@ -90,9 +91,23 @@ class XmlSource:
                 return root
         except etree.XMLSyntaxError as error:
             if not parser.error_log.filter_from_errors():
-                raise InputError(self.name, f"is not well-formed XML: {error.msg}", error.lineno) from None
+                raise self._malformed(error.msg, error.lineno, error.position[1]) from None
         first = parser.error_log.filter_from_errors()[0]
-        raise InputError(self.name, f"is not well-formed XML: {first.message.strip()}", first.line)
+        if first.type == etree.ErrorTypes.ERR_NO_MEMORY:
+            raise MemoryError
+        raise self._malformed(first.message.strip(), first.line, first.column)
+
+    def _malformed(self, detail: str, line: int | None, column: int) -> InputError:
+        if cause := other_format(self.data):
+            return InputError(self.name, cause)
+        if seems_utf16(self.data):
+            return InputError(self.name, "seems to be UTF-16 without a byte order mark; save it as UTF-8")
+        if detail.startswith("Excessive depth"):
+            return InputError(self.name, f"nests elements more than {MAX_DEPTH:,} deep", line)
+        end = self.data[-200:]
+        is_cut = self.data.startswith(b"<", self.root) and b"</" not in end and not end.rstrip().endswith(b">")
+        hint = "; it seems to be cut off" * is_cut
+        return InputError(self.name, f"is not well-formed XML: {detail} (column {column}){hint}", line)
 
     def check(self) -> None:
         """Refuses a file that is not well-formed, several times faster than a tree is built."""

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 import posixpath
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from cas_ruta.errors import InputError
 from cas_ruta.formats.files import open_archive, unpack
+from cas_ruta.formats.sizes import read_rest
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +38,10 @@ File = Path | ArchiveMember
 
 def read_file(file: File) -> bytes:
     try:
-        return file.read_bytes()
+        if isinstance(file, ArchiveMember):
+            return file.read_bytes()
+        with open(file, "rb", buffering=0) as stream:
+            return read_rest(stream.fileno(), str(file))
     except OSError as error:
         raise InputError(str(file), f"cannot be read: {error.strerror or error}") from None
 
@@ -50,6 +55,7 @@ class SearchPath:
 
     def find(self, name: str) -> File | None:
         """The first file of this relative name. An absolute name is first tried as it is, except after `classpath:`."""
+        name = name.replace("\\", "/")  # Java takes it for a separator on every system.
         scheme, colon, rest = name.partition(":")
         if colon and scheme in ("classpath", "classpath*"):
             name = rest.lstrip("/")
@@ -61,6 +67,11 @@ class SearchPath:
             if found := self._member(root, name) if os.path.isfile(root) else _existing(root / name):
                 return found
         return None
+
+    def find_loosely(self, name: str) -> Path | None:
+        """The one file that Windows or macOS would open: its letter case or its form of accents may differ."""
+        parts = name.removeprefix("classpath:").replace("\\", "/").split("/")
+        return next(filter(None, (_loosely_named(root, parts) for root in self.roots)), None)
 
     def beside(self, file: File, name: str) -> File | None:
         """The file that `name` means when it is relative to another, in a folder or in the same archive."""
@@ -78,6 +89,26 @@ class SearchPath:
 
     def __str__(self) -> str:
         return ", ".join(map(str, self.roots))
+
+
+def scripts_below(folder: Path) -> list[Path]:
+    """In any letter case, and without the hidden companions that macOS and editors leave beside files."""
+    return sorted(each for each in folder.rglob("[!.]*.[rR][uU][tT][aA]") if each.is_file())
+
+
+def _loosely_named(path: Path, parts: list[str]) -> Path | None:
+    for part in parts:
+        if not os.path.exists(path / part):
+            try:
+                [part] = (each for each in os.listdir(path) if _loose(each) == _loose(part))
+            except (OSError, ValueError):
+                return None
+        path /= part
+    return _existing(path)
+
+
+def _loose(name: str) -> str:
+    return unicodedata.normalize("NFC", name).lower()
 
 
 def _existing(path: Path) -> Path | None:

@@ -39,7 +39,8 @@ class Tokens:
         return Span(self.source, self.starts[first], self.starts[last] + len(self.texts[last]))
 
     def begins_line(self, index: int) -> bool:
-        return index == 0 or "\n" in self.source.text[self.span(index - 1).end : self.starts[index]]
+        gap = self.source.text[self.span(index - 1).end : self.starts[index]] if index else "\n"
+        return "\n" in gap or "\r" in gap
 
     def after_brackets(self, opener: int) -> int:
         """The token after the matching bracket. Expressions hold no `;`, so the search ends at one."""
@@ -129,6 +130,7 @@ def _check_escapes(tokens: Tokens, span: Span) -> None:
         if escape["unknown"]:
             shown = escape[0].strip()
             hint = f"Double the backslash: `\\{shown}`."
+            hint = "Separate folders with `/`, also on Windows." if span.source.text[span.start] == "'" else hint
             _note(tokens, "bad-escape", f"`{shown}` is not an escape", Span(span.source, *escape.span()), hint)
             return
 
@@ -145,6 +147,8 @@ def _note_stray(tokens: Tokens, span: Span) -> None:
         shown = "`!`, which takes the next character with it,"
     elif text in _TYPOGRAPHIC_QUOTES:
         code, hint = "typographic-quote", "Use straight quotes: \"...\" for text, '...' for the name of a file."
+    elif text.isspace():
+        hint = "Write a plain space in its place."
     elif text in _DASHES:
         hint = "Write minus signs and arrows with a plain hyphen: `-`, `->`, `<-`."
     _note(tokens, code, f"{shown} means nothing in Ruta", span, hint, "warning")

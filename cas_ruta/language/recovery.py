@@ -84,8 +84,9 @@ def _lexical_causes(tokens: Tokens, first: int, last: int) -> list[Diagnostic]:
         if start <= finding.span.start < end and finding.severity == "warning" and finding.span.text.strip()
     ]
     is_unpaired = any(finding.code == "unclosed-string" for finding in tokens.findings)
+    newline = tokens.source.newline
     for index in range(first, last):
-        line, is_broken, _ = tokens.texts[index].partition("\n")
+        line, is_broken, _ = tokens.texts[index].partition(newline)
         if is_broken and (is_unpaired or ";" in line):
             span = Span(tokens.source, tokens.starts[index], tokens.starts[index] + len(line))
             hint = f"A `{line[0]}` is missing. Inside a string, `\\{line[0]}` is a quote and `\\\\` a backslash."

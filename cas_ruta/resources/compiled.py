@@ -13,6 +13,7 @@ from itertools import takewhile
 from cas_ruta.errors import InputError, RutaError
 from cas_ruta.formats.files import open_archive, unpack
 from cas_ruta.formats.markup import XmlSource, escape
+from cas_ruta.formats.signatures import other_format
 from cas_ruta.resources.plain import list_lines, read_text
 from cas_ruta.resources.trie import without_whitespace
 
@@ -52,18 +53,21 @@ class _TreeReader:
         parser = expat.ParserCreate("utf-8")
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
         parser.CharacterDataHandler = self._text.append
+        source = XmlSource(self._unpacked(data), self._name)
         try:
-            parser.Parse(XmlSource(self._unpacked(data), self._name).data, True)
+            parser.Parse(source.data, True)
         except expat.ExpatError as error:
-            cause = f"is not a compiled word list: {expat.ErrorString(error.code)}"
+            cause = other_format(source.data) or f"is not a compiled word list: {expat.ErrorString(error.code)}"
             raise InputError(self._name, cause, error.lineno) from None
+        if not (self._entries or source.data.startswith(b"<root", source.root)):
+            raise InputError(self._name, "is not a compiled word list, whose XML begins with <root>")
         return self._entries
 
     def _unpacked(self, data: bytes) -> bytes:
         if not data.startswith(b"PK"):
             return data
         with open_archive(data, self._name) as archive:
-            members = archive.namelist()
+            members = [each for each in archive.namelist() if not each.endswith("/") and "__MACOSX" not in each]
             return unpack(archive, members[0], self._name) if members else b""
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:

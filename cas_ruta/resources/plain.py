@@ -6,19 +6,22 @@ import re
 
 from cas_ruta.errors import InputError
 from cas_ruta.formats.files import decode_text
+from cas_ruta.formats.signatures import other_format
+from cas_ruta.formats.sizes import MAX_TEXT_MB, check_size
 from cas_ruta.java.strings import trim
 
-MAX_BYTES = 1 << 30
 _OTHER_LINE_ENDS = re.compile("\r\n?|[\x85\u2028\u2029]")
 _SAVE = "save it as UTF-8"
 
 
 def read_text(data: bytes, name: str) -> tuple[str, InputError | None]:
     """The text, and what is wrong if it is not all UTF-8. Java then still uses the other lines, and so do we."""
-    if len(data) > MAX_BYTES:
-        raise InputError(name, f"is larger than the limit of {MAX_BYTES:,} bytes")
-    if b"\0" in data:
-        raise InputError(name, f"is UTF-16, a workbook or another binary file; {_SAVE} text")
+    check_size(len(data), name, MAX_TEXT_MB)
+    if cause := other_format(data):
+        raise InputError(name, cause)
+    if (zero := data.find(0)) >= 0:  # PowerShell's >> adds UTF-16 to any file.
+        cause = f"has zero bytes, as UTF-16 and binary files do; {_SAVE}"
+        raise InputError(name, cause, data.count(b"\n", 0, zero) + 1)
     try:
         return decode_text(data, name).removeprefix("\ufeff"), None
     except InputError as error:

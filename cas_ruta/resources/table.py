@@ -30,6 +30,10 @@ class Table:
         text, self.flaw = read_text(data, location)
         self.location, self.separator = location, separator
         self._lines = list(map(trim, text.split("\n" if "\n" in text else "\r")))
+        if self.flaw is None and "\r" in text:
+            line = next((number for number, each in enumerate(self._lines, 1) if "\r" in each), None)
+            cause = "has two kinds of line end, so some rows are read as one; save it with one kind"
+            self.flaw = InputError(location, cause, line) if line else None
         self._remove_whitespace = remove_whitespace
         self._columns: dict[int, Column] = {}
 
@@ -52,7 +56,8 @@ class Table:
 
     def quoted_line(self) -> int | None:
         """The first line with a cell that a spreadsheet seems to have quoted."""
-        quoted = re.compile(f'(?:^|{re.escape(self.separator)})"(?:\\w|[^"]+")')
+        separator = re.escape(self.separator)
+        quoted = re.compile(f'(?:^|{separator})"(?:(?!{separator}).|[^"]+")')
         return next((number for number, line in enumerate(self._lines, 1) if '"' in line and quoted.search(line)), None)
 
     def lack(self, number: int) -> InputError | None:

@@ -60,7 +60,7 @@ def test_declarations_come_back_as_they_were():
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        (b"", "not valid JSON"),
+        (b"", "is empty"),
         (b'{\n"%VIEWS": {', "a.json:2: is not valid JSON"),
         (b'{"%VIEWS": "\xe9"}', "not valid utf-8"),
         (b"[" * 100_000, "nested"),

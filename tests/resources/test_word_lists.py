@@ -51,7 +51,7 @@ def test_other_encodings_are_named(folder):
     assert folder.run("MARKFAST(Name, 'old.txt');", "Ada José") == ["Ada"]
     assert "old.txt:2: is not UTF-8" in folder.warnings("MARKFAST(Name, 'old.txt');")[0]
     folder.write("wide.txt", "Ada".encode("utf-16"))
-    with pytest.raises(RutaError, match=r"wide\.txt: is UTF-16"):
+    with pytest.raises(RutaError, match=r"wide\.txt:1: has zero bytes, as UTF-16"):
         folder.run("MARKFAST(Name, 'wide.txt');", "Ada")
 
 

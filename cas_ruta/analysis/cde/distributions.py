@@ -17,6 +17,7 @@ _NAME = r"[^\W\d][\w.]*"
 _LINE = re.compile(rf'("(?:[^"\\]|\\.)+"|{_NAME})\s*:(.*)')
 _SHARE = re.compile(rf"\s*({_NAME})\s+((?:\d+(?:\.\d*)?|\.\d+)(?:[eE]-?\d+)?)\s*")
 _FORM = 'is not of the form "Peter": Author 0.9, Title 0.1'
+_SLIPS = {"^[“”„«»'‘]": "use straight double quotes", r"\d,\d": "write decimals with a point", "%": "write 90% as 0.9"}
 
 
 class Expectation(NamedTuple):
@@ -41,15 +42,20 @@ def parse_distribution(source: Source) -> tuple[list[Expectation], Source]:
 
 def _parse(line: str, file: str, number: int) -> list[Expectation]:
     if not (whole := _LINE.fullmatch(line.strip())):
-        raise InputError(file, _FORM, number)
+        raise _malformed(line, file, number)
     found = []
     for part in whole[2].rstrip(",").split(","):
         if not (share := _SHARE.fullmatch(part)):
-            raise InputError(file, _FORM, number)
+            raise _malformed(line, file, number)
         if float(share[2]) > 1:
             raise InputError(file, f"the share {share[2]} of {share[1]} is above 1", number)
         found.append(Expectation(whole[1], share[1], float(share[2])))
     return found
+
+
+def _malformed(line: str, file: str, number: int) -> InputError:
+    advice = (f"; {remedy}" for slip, remedy in _SLIPS.items() if re.search(slip, line.strip()))
+    return InputError(file, _FORM + "".join(advice), number)
 
 
 def count_distribution(

@@ -75,7 +75,7 @@ def _comment_above(span: Span, comments: list[Span]) -> str:
     comment, text = comments[place - 1], span.source.text
     between = text[comment.start + len(comment.text.rstrip()) : span.start]
     has_own_line = not text[comment.start - comment.column + 1 : comment.start].strip("\ufeff \t")
-    return comment.text if has_own_line and not between.strip() and between.count("\n") <= 1 else ""
+    return comment.text if has_own_line and not between.strip() and between.count(span.source.newline) <= 1 else ""
 
 
 def _from_workbench(file: Path, paths: Paths) -> list[Constraint]:

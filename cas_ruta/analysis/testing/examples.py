@@ -20,7 +20,7 @@ from cas_ruta.errors import Diagnostic, ScriptError, Source, Span
 from cas_ruta.java.strings import UnitIndex
 from cas_ruta.language.lexer import tokenize
 
-_EXAMPLE = re.compile(r"^[/* \t]*(@example\b(?:\(([^()\n]*)\))?:?[ \t]*(.*))", re.MULTILINE | re.IGNORECASE)
+_EXAMPLE = re.compile(r"(?<![^\r\n])[/* \t\xa0]*(@example\b(?:\(([^()\r\n]*)\))?:?[ \t\xa0]*([^\r\n]*))", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r'\s+([\w.]+)="((?:[^"\\]|\\.)*)"')
 _SPECIAL = re.compile(rf"<(?P<slash>/?)(?P<type>[^\W\d][\w.]*)(?P<features>(?:{_ATTRIBUTE.pattern})*)\s*>|\\.")
 _ESCAPES = {r"\n": "\n", r"\t": "\t", r"\r": "\r", r"\<": "<", r"\"": '"', "\\\\": "\\"}

@@ -7,6 +7,8 @@ from collections import Counter
 from typing import Any, TypeVar
 
 from cas_ruta.errors import InputError
+from cas_ruta.formats.signatures import other_format
+from cas_ruta.formats.sizes import MAX_CAS_MB, check_size
 
 _T = TypeVar("_T")
 _KINDS = {dict: "an object", list: "a list", str: "a string", int: "a whole number", bool: "true or false"}
@@ -39,12 +41,15 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def parse(data: bytes, name: str) -> Any:
+    check_size(len(data), name, MAX_CAS_MB)
+    if cause := "is empty" if not data or data.isspace() else other_format(data):
+        raise InputError(name, cause)
     try:
         return json.loads(data, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         raise InputError(name, f"is not valid JSON: {error.msg} (column {error.colno})", error.lineno) from None
     except UnicodeDecodeError as error:
-        raise InputError(name, f"is not valid {error.encoding} at byte {error.start}") from None
+        raise InputError(name, f"is not valid {error.encoding} at byte {error.start}; save it as UTF-8") from None
     except ContentError as error:
         raise InputError(name, str(error)) from None
     except ValueError:
