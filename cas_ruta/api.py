@@ -10,7 +10,7 @@ from contextlib import closing
 from functools import partial
 from threading import Lock
 from traceback import walk_stack
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self, TypedDict, Unpack, overload
 from weakref import WeakKeyDictionary, ref
 
 from cas_ruta.cas import Document
@@ -22,12 +22,13 @@ from cas_ruta.engine.program import Program
 from cas_ruta.engine.runner import Runner
 from cas_ruta.engine.settings import Settings
 from cas_ruta.errors import Diagnostic, RutaError, Source
-from cas_ruta.formats.descriptors import Descriptor, read_descriptor
+from cas_ruta.formats.descriptors import Descriptor
 from cas_ruta.formats.partial_types import supplement
 from cas_ruta.formats.search import SearchPath
 from cas_ruta.piping import results_of, steps_for
 from cas_ruta.projection import Features, Projection, SelectionError, Table
 from cas_ruta.projects import open_project
+from cas_ruta.projects.detection import read_types
 from cas_ruta.workers import CollectorPause
 
 if TYPE_CHECKING:
@@ -41,6 +42,19 @@ PathLike = str | os.PathLike[str]
 
 class RutaWarning(UserWarning):
     """A likely mistake in a script, which Java Ruta would pass over."""
+
+
+class _Options(TypedDict, total=False):
+    """The keyword arguments of `Ruta`, for type checkers."""
+
+    name: str | None
+    fixed_types: bool
+    script_paths: Iterable[PathLike]
+    resource_paths: Iterable[PathLike]
+    descriptor_paths: Iterable[PathLike]
+    parameters: Mapping[str, Any] | None
+    engines: Mapping[str, Callable[..., Any]] | None
+    raise_errors: bool
 
 
 class Ruta:
@@ -90,11 +104,14 @@ class Ruta:
             _ = self.runner  # It checks the seeders.
 
     @classmethod
-    def from_file(cls, path: PathLike, typesystem: Any = None, *, main: str | None = None, **options: Any) -> Self:
+    def from_file(
+        cls, path: PathLike, typesystem: Any = None, *, main: str | None = None, **given: Unpack[_Options]
+    ) -> Self:
         """Takes a script, an engine descriptor or a project's folder, in which `main` names the script.
 
         A project's folders, the script's own and the root that its PACKAGE implies are searched after the given paths.
         """
+        options: dict[str, Any] = dict(given)
         for key in ("script_paths", "resource_paths", "descriptor_paths"):
             options[key] = _listed(options.get(key, ()))
         source, name, options = open_project(path, main, typesystem=typesystem, **options)
@@ -161,6 +178,21 @@ class Ruta:
             runner.run(live, view or live.current_view.name)
             live.write_back()
         return document
+
+    @overload
+    def pipe(
+        self, documents: Iterable[str | cassis.Cas], *, view: str | None = ..., jobs: int | None = ...
+    ) -> Generator[cassis.Cas, None, None]: ...
+
+    @overload
+    def pipe(
+        self,
+        documents: Iterable[str | cassis.Cas],
+        *,
+        view: str | None = ...,
+        jobs: int | None = ...,
+        errors: Literal["raise", "return"],
+    ) -> Generator[cassis.Cas | RutaError, None, None]: ...
 
     def pipe(
         self,
@@ -328,7 +360,7 @@ def _read_types(typesystem: Any, search: SearchPath) -> Descriptor:
 
             from_cassis += declarations_of(each)
         else:
-            descriptor = each if isinstance(each, Descriptor) else read_descriptor(each, search)
+            descriptor = each if isinstance(each, Descriptor) else read_types(each, search)
             found.types += descriptor.types
             found.priorities += descriptor.priorities
     return Descriptor(supplement(found.types, from_cassis), found.priorities)

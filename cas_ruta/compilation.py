@@ -57,7 +57,9 @@ class Recipe:
         given = [*self.given.types, *types]
         project = Project(self.source, self.name, self.library, self.settings, given, self.fixed_types)
         typesystem = TypeSystem(project.types(), (*self.given.priorities, *priorities, *BASIC_PRIORITIES))
-        return build(project, typesystem, self.engines)
+        program = build(project, typesystem, self.engines)
+        program.diagnostics = _without_echoes(program.diagnostics, has_types=bool(given))
+        return program
 
 
 class Compiler:
@@ -97,10 +99,17 @@ class Compiler:
         return self._cached_runner(tuple(replace(each, origin="the input's types") for each in new), ranks)
 
     def _new_runner(self, types: tuple[TypeDeclaration, ...], priorities: Priorities) -> Runner:
-        program = self.recipe.compile(types, priorities)
-        if all(each.code != "unknown-type" for each in program.diagnostics):  # The documents stand in for descriptors.
-            program.diagnostics = [each for each in program.diagnostics if each.code != "missing-typesystem"]
-        return Runner(program)
+        return Runner(self.recipe.compile(types, priorities))
+
+
+def _without_echoes(diagnostics: list[Diagnostic], has_types: bool) -> list[Diagnostic]:
+    """Given types may stand in for a missing descriptor. Without any, it is the one cause of all unknown types."""
+    codes = {each.code for each in diagnostics}
+    if "missing-typesystem" not in codes or (has_types and "unknown-type" in codes):
+        return diagnostics
+    if has_types:
+        return [each for each in diagnostics if each.code != "missing-typesystem"]
+    return [each for each in diagnostics if (each.code, each.severity) != ("unknown-type", "warning")]
 
 
 def warnings_of(program: Program) -> list[Diagnostic]:

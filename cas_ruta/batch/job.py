@@ -15,7 +15,7 @@ from cas_ruta.batch.writing import Chosen, encode, losses, no_text_in
 from cas_ruta.cas import Document, TypeDeclaration
 from cas_ruta.cas.document import INITIAL_VIEW
 from cas_ruta.compilation import warnings_of
-from cas_ruta.engine.failures import RuleError
+from cas_ruta.engine.failures import RuleError, script_mistake
 from cas_ruta.engine.runner import Runner
 from cas_ruta.errors import TRACEBACK_VARIABLE, RutaError
 from cas_ruta.formats.files import write_atomically
@@ -32,15 +32,19 @@ class Outcome:
     printed: bytes = b""
     types: Sequence[TypeDeclaration] | None = None
     type_names: Sequence[str] = ()
+    script_mistake: str | None = None  # The cause of a failure that is not the document's own.
 
 
 def failure(path: str, error: Exception) -> Outcome:
+    if isinstance(error, MemoryError):
+        return Outcome("failed", [f"{path}: the memory ran out; split the document, or use fewer --jobs"])
     message = (
         str(error)
         if isinstance(error, RutaError)
         else f"failed with {error!r}. Set {TRACEBACK_VARIABLE}=1 to see where."
     )
-    return Outcome("failed", [message if path in message else f"{path}: {message}"])
+    messages = [message if path in message else f"{path}: {message}"]
+    return Outcome("failed", messages, script_mistake=script_mistake(error))
 
 
 @dataclass(slots=True)

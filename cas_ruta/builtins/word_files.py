@@ -81,7 +81,8 @@ class WordFiles:
             stored = Stored(str(file), read_file(file)) if file else stored
             if stored is None:
                 message = f'the {kind.value.removeprefix("a ")} "{name}" cannot be found'
-                raise _NotFound(message if self.is_compiling else f"{message}. {self._library.where('resource')}")
+                hint = self._library.why_missing("resource", name)
+                raise _NotFound(message, hint) if self.is_compiling else _NotFound(f"{message}. {hint}")
             fresh = read(stored.data, stored.location, self._settings.dict_remove_ws)
             if fresh.flaw and not self.is_compiling:
                 warnings.warn(str(fresh.flaw), stacklevel=1)
@@ -111,8 +112,8 @@ def prepared(site: Site, node: Node, function: Callable[..., Any], *arguments: o
     try:
         value = function(*(each.value for each in codes))
     except _NotFound as error:
-        hint = site.unit.program.project.library.where("resource")
-        return Code(site.fail_when_reached("missing-resource", str(error), node, hint), Kind.WORDLIST)
+        message, *hint = error.args
+        return Code(site.fail_when_reached("missing-resource", message, node, *hint), Kind.WORDLIST)
     except RutaError as error:
         return Code(site.fail_when_reached("bad-resource", str(error), node), Kind.WORDLIST)
     if isinstance(value, WordList | Table) and value.flaw:

@@ -24,6 +24,8 @@ from cas_ruta.compilation import Compiler
 from cas_ruta.engine.suggestions import did_you_mean
 from cas_ruta.errors import RutaError
 
+_MOST_PATHS_SHOWN = 5
+
 
 def add_annotating_options(parser: Parser) -> None:
     add_shared(parser, *READING)
@@ -64,7 +66,7 @@ def run_batch(job: Job, plan: Plan, typefile: TypeFile | None, jobs: int | None,
     console.result(header)
     with closing(outcomes(job, plan, typefile, jobs)) as results:
         for done, outcome in enumerate(results, 1):
-            report.add(outcome)
+            report.add(outcome, plan.tasks[done - 1].source)
             if done < len(plan.tasks):
                 console.progress("documents", done, len(plan.tasks))
     report.summarise(job.selection)
@@ -100,22 +102,31 @@ class _Report:
         self.statuses = {"done": 0, "skipped": 0, "failed": 0}
         self._counts: dict[str, int] = {}
         self._type_names: set[str] = set()
+        self._stopped_by: dict[str, list[str]] = {}
         self._started = monotonic()
 
-    def add(self, outcome: Outcome) -> None:
+    def add(self, outcome: Outcome, path: str) -> None:
         self.statuses[outcome.status] += 1
         counts = self._counts
         for name, count in outcome.counts.items():
             counts[name] = counts.get(name, 0) + count
         self._type_names.update(outcome.type_names)
         if outcome.status == "failed":
-            console.error("\n".join(outcome.messages))
+            alike = self._stopped_by.setdefault(outcome.script_mistake, []) if outcome.script_mistake else []
+            alike.append(path)
+            if len(alike) == 1:
+                console.error("\n".join(outcome.messages))
         elif outcome.messages:
             console.warn(outcome.messages)
         if outcome.printed:
             console.result(outcome.printed)
 
     def summarise(self, selection: Selection) -> None:
+        for first, *more in self._stopped_by.values():
+            if more:
+                shown = ", ".join(more[:_MOST_PATHS_SHOWN]) + ", ..." * (len(more) > _MOST_PATHS_SHOWN)
+                count = f"{len(more):,} more document{'s' * (len(more) > 1)}"
+                console.error(f"what stopped {first} also stopped {count}: {shown}")
         names = sorted(self._type_names)
         for pattern in selection.unmatched(names) if names else ():
             hint = did_you_mean(pattern, [*names, *(each.rpartition(".")[2] for each in names)]) or ""

@@ -10,13 +10,15 @@ from __future__ import annotations
 import argparse
 import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from cas_ruta.cli.options import COMPILING, add_shared
 from cas_ruta.cli.parser import Parser
 from cas_ruta.cli.scripts import load_ruta
 from cas_ruta.errors import Diagnostic, InputError, RutaError, ScriptError, Span
+from cas_ruta.projects import top_scripts
 
 
 def add_arguments(parser: Parser) -> None:
@@ -26,10 +28,10 @@ def add_arguments(parser: Parser) -> None:
 def run(options: argparse.Namespace) -> int:
     # A script that several others import is reported once.
     by_text: dict[str, tuple[Diagnostic | RutaError, str]] = {}
-    for script in options.scripts:
+    for script, main in _mains(options):
         try:
             found: Iterable[Diagnostic | RutaError] = _in_order(
-                load_ruta(options, script, raise_errors=False).diagnostics
+                load_ruta(options, script, main=main, raise_errors=False).diagnostics
             )
         except ScriptError as error:
             found = _in_order(error.diagnostics)
@@ -44,6 +46,15 @@ def run(options: argparse.Namespace) -> int:
         summary = ", ".join(f"{count} {kind}{'s' * (count > 1)}" for kind, count in sorted(counts.items()))
         print(*by_text, f"{summary or 'No problems'} found.", sep="\n\n")
     return 1 if records else 0
+
+
+def _mains(options: argparse.Namespace) -> Iterator[tuple[str, str | None]]:
+    """Of a project, every script is checked. Where its files cannot be read, loading it will say so."""
+    for script in options.scripts:
+        names: list[str] = []
+        with suppress(RutaError):
+            names = [] if options.main else top_scripts(script)
+        yield from ((script, each) for each in names or [options.main])
 
 
 def _in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:

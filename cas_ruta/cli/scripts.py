@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import Any
 
 from cas_ruta.api import Ruta
+from cas_ruta.builtins.engines.binding import skip
 from cas_ruta.cli.parser import UsageError
 from cas_ruta.errors import RutaError
 
@@ -47,6 +48,8 @@ def parameters_of(options: argparse.Namespace) -> dict[str, Any]:
 
 
 def _function(name: str, target: str) -> Callable[..., Any]:
+    if target == "skip":
+        return skip
     module, _, attribute = target.partition(":")
     if not module or not attribute:
         raise UsageError(f'--engine {name}: "{target}" is not of the form MODULE:FUNCTION')

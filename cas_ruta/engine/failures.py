@@ -27,6 +27,13 @@ class TimeLimitError(RuleError):
     """A document took longer than the parameter `timeLimit` allows."""
 
 
+def script_mistake(error: BaseException | None) -> str | None:
+    """The mistake behind an error, if it stops each document that gets there in the same way."""
+    while error is not None and not isinstance(error, ScriptError):
+        error = error.__context__
+    return error and str(error)
+
+
 def locate(error: Exception, script: Span, document: str, time_limit: float) -> RuleError:
     span, offset = script, None
     for frame, _ in walk_tb(error.__traceback__):
@@ -47,5 +54,7 @@ def locate(error: Exception, script: Span, document: str, time_limit: float) -> 
         return RuleError(
             Diagnostic("too-deep", "blocks or scripts call each other without end", span), document, offset
         )
+    if isinstance(error, MemoryError):
+        return RuleError(Diagnostic("rule-failed", "the memory ran out in this rule", span), document, offset)
     message = str(error) if isinstance(error, RutaError) else f"{type(error).__name__}: {error}"
     return RuleError(Diagnostic("rule-failed", message, span), document, offset)

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from cas_ruta.cas import TypeDeclaration
@@ -28,8 +32,11 @@ class Library:
         return replace(self, paths=paths, _files={}, _typesystems={})
 
     def search_path(self, shelf: Shelf) -> SearchPath:
-        """Its own folders first. Java also has the others on its classpath."""
-        return SearchPath(root for path in (self.paths[shelf], *self.paths.values()) for root in path.roots)
+        """Its own folders first. Java also has the others on its classpath, and the jars in descriptor folders."""
+        roots = [root for path in (self.paths[shelf], *self.paths.values()) for root in path.roots]
+        roots += [jar for root in self.paths["descriptor"].roots for jar in jars_in(root)]
+        jars = map(os.stat, filter(os.path.isfile, roots))
+        return _search_path(tuple(roots), tuple((each.st_ino, each.st_mtime_ns) for each in jars))
 
     def read(self, shelf: Shelf, name: str) -> Stored | None:
         if (shelf, name) not in self._files and (file := self.search_path(shelf).find(name)):
@@ -44,4 +51,41 @@ class Library:
     def where(self, shelf: Shelf) -> str:
         """A hint for a file that was not found."""
         looked = f"Looked in {self.paths[shelf]}." if self.paths[shelf].roots else f"There is no {shelf} path."
-        return f"{looked} Add a folder with --{shelf}-path, or `{shelf}_paths` in Python."
+        return f"{looked} Add a folder or jar with --{shelf}-path, or `{shelf}_paths` in Python."
+
+    def why_missing(self, shelf: Shelf, name: str) -> str:
+        """Like `where`, but also knows near misses, and lists that a Maven build compiles."""
+        parts = [each for each in name.removeprefix("classpath:").replace("\\", "/").split("/") if each]
+        for root in self.search_path(shelf).roots if parts else ():
+            for file in _ignoring_case(root, parts):
+                return f"There is {file}. Spell the name in the same letter case."
+        for root in self.paths[shelf].roots if parts else ():
+            if os.path.isfile(file := (above := Path(os.path.normpath(root / ".."))).joinpath(*parts)):
+                return f"There is {file}. Add {above} with --{shelf}-path, or `{shelf}_paths` in Python."
+        if name.endswith((".twl", ".mtwl")):
+            return f"{self.where(shelf)} If a build made it, make it with `cas-ruta convert LIST.txt -o {parts[-1]}`."
+        return self.where(shelf)
+
+
+def jars_in(folder: Path) -> list[Path]:
+    """As on Java's classpath, `lib/*` means the jars in `lib`."""
+    folder = folder.parent if folder.name == "*" else folder
+    return [folder / each for each in _names_in(folder) if each.endswith(".jar") and not each.startswith(".")]
+
+
+def _names_in(folder: Path) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))
+    except (OSError, ValueError):
+        return []
+
+
+def _ignoring_case(folder: Path, parts: list[str]) -> Iterator[Path]:
+    for path in (folder / each for each in _names_in(folder) if each.lower() == parts[0].lower()):
+        yield from _ignoring_case(path, parts[1:]) if parts[1:] else filter(os.path.isfile, [path])
+
+
+@lru_cache(maxsize=16)
+def _search_path(roots: tuple[Path, ...], versions: tuple[tuple[int, int], ...]) -> SearchPath:
+    """It keeps the listings of its jars, which are slow to read, until one of the jars changes."""
+    return SearchPath(roots)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from cas_ruta.cas import FeatureDeclaration, TypeDeclaration, TypeSystem
 from cas_ruta.cas.ruta_types import BASIC_TYPES, helper_types
@@ -17,6 +17,7 @@ from cas_ruta.formats.files import decode_text
 from cas_ruta.language import nodes
 from cas_ruta.language.parser import parse
 
+MAX_IMPORT_DEPTH = 100
 _RANGES = {"STRING": "String", "INT": "Integer", "DOUBLE": "Double", "FLOAT": "Float", "BOOLEAN": "Boolean"}
 _UIMA_TYPES = [each.name for each in TypeSystem()]
 _SUFFIX = "TypeSystem"
@@ -71,6 +72,7 @@ class Project:
         self.diagnostics: list[Diagnostic] = []
         self.given_types = given_types
         self._modules: dict[str, Module] = {}
+        self._depth = 0
         self.main = self._load(name, source, settings.additional_scripts)
 
     @property
@@ -104,15 +106,22 @@ class Project:
         file = self.library.read("script", name.replace(".", "/") + ".ruta")
         if file is None:
             return None
-        text = decode_text(file.data, file.location, self.settings.script_encoding)
-        return self._load(name, Source(file.location, text))
+        text = decode_text(file.data, file.location, self.settings.script_encoding, "the parameter scriptEncoding")
+        if self._depth == MAX_IMPORT_DEPTH:
+            raise RutaError(f"{file.location}: scripts import each other more than {MAX_IMPORT_DEPTH} deep")
+        self._depth += 1
+        try:
+            return self._load(name, Source(file.location, text))
+        finally:
+            self._depth -= 1
 
     def _import_script(self, module: Module, name: nodes.Name) -> None:
         if found := self._script(name.text):
             module.scripts[name.text] = found
         else:
-            message = f"the script {name.text.replace('.', '/')}.ruta cannot be found"
-            self.diagnostics.append(Diagnostic("missing-script", message, name.span, self.library.where("script")))
+            file = f"{name.text.replace('.', '/')}.ruta"
+            hint = self.library.why_missing("script", file)
+            self.diagnostics.append(Diagnostic("missing-script", f"the script {file} cannot be found", name.span, hint))
 
     def _import_types(self, module: Module, name: nodes.Name) -> None:
         """A script's generated type system need not exist as a file, and the script is newer than any that does."""
@@ -123,8 +132,9 @@ class Project:
         if types is not None:
             module.typesystems[name.text] = types
         elif not self.fixed_types:
-            message = f"the type system {name.text.replace('.', '/')}.xml cannot be found"
-            hint = self.library.where("descriptor")
+            file = f"{name.text.replace('.', '/')}.xml"
+            message, hint = f"the type system {file} cannot be found", self.library.why_missing("descriptor", file)
+            hint += " A folder of jars will do, and so will the input's own type system, given with --typesystem."
             severity = "warning" if self.given_types else "error"
             self.diagnostics.append(Diagnostic("missing-typesystem", message, name.span, hint, severity))  # type: ignore[arg-type]
 
@@ -186,4 +196,8 @@ def _declarations(statements: Sequence[nodes.Statement], namespace: str) -> Iter
 
 def raise_errors(diagnostics: Sequence[Diagnostic]) -> None:
     if errors := [each for each in diagnostics if each.severity == "error"]:
-        raise ScriptError(*errors)
+        # A typographic quote is skipped with a warning, and the error is then about the bare word after it.
+        quotes = {(at.span.source.name, at.span.end): at.hint for at in diagnostics if at.code == "typographic-quote"}
+        raise ScriptError(
+            *(replace(at, hint=quotes.get((at.span.source.name, at.span.start), at.hint)) for at in errors)
+        )

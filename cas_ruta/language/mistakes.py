@@ -154,8 +154,8 @@ def _misspelt_keyword(s: Situation) -> Diagnostic | None:
         return None
     if s.kind == "{" and s.kind_at(-1) == "}" and not s.in_block_head:
         kinds = {"BLOCK", "FOREACH", *s.lookahead.vocabulary.blocks}
-        hint = _suggestion(s.first_word, kinds) or f"Only a block has two pairs of braces: {', '.join(sorted(kinds))}."
-        return s.unexpected(hint)
+        hint = f"Only a block has two pairs of braces: {', '.join(sorted(kinds))}, or one from cas_ruta.extend.block."
+        return s.unexpected(_suggestion(s.first_word, kinds) or hint)
     if s.tokens.kinds[s.statement + 1] == "NAME" and (keyword := _suggestion(s.first_word, _KEYWORDS)):
         return s.error("syntax", f"{s.first_word} is not a keyword", keyword, s.statement)
     return None

@@ -34,7 +34,8 @@ def read_engine(file: Path) -> EngineDescriptor:
     """Keeps the parameters that bear on the result. Java too passes over those that only older versions had."""
     root = xml_root(file)
     if (kind := root.tag.rpartition("}")[2]) not in ("analysisEngineDescription", "taeDescription"):
-        raise InputError(str(file), f"is not the descriptor of an engine: its root is <{kind}>")
+        hint = " Give a script or its project's folder, and a type system with --typesystem."
+        raise InputError(str(file), f"is not the descriptor of an engine: its root is <{kind}>.{hint}")
     implementation = (root.findtext("{*}annotatorImplementationName") or "").strip()
     if implementation != ENGINE_CLASS:
         what = f"the Java class {implementation}" if implementation else "a pipeline of several engines"

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lxml import etree
 
-from cas_ruta.engine.library import Shelf
+from cas_ruta.engine.library import Shelf, jars_in
 from cas_ruta.formats.markup import XmlSource
 from cas_ruta.formats.search import read_file
 
@@ -20,6 +20,7 @@ _MAVEN: dict[Shelf, tuple[str, ...]] = {
     "descriptor": ("src/main/resources", f"{_GENERATED}/descriptor"),
     "resource": ("src/main/resources", f"{_GENERATED}/resources"),
 }
+_LIBRARIES = ("lib", "libs", "target/dependency")
 _MAVEN_VARIABLES = {
     "${basedir}": ".",
     "${project.basedir}": ".",
@@ -30,12 +31,16 @@ _MAVEN_VARIABLES = {
 
 @dataclass(slots=True)
 class Layout:
-    """Only folders that exist. `template` is the engine descriptor from which the project's own are made."""
+    """Only folders that exist. `template` is the engine descriptor from which the project's own are made.
+
+    `libraries` are jars, and folders of jars.
+    """
 
     root: Path
     folders: dict[Shelf, list[Path]] = field(default_factory=lambda: {each: [] for each in SHELVES})
     template: Path | None = None
     dependencies: list[str] = field(default_factory=list)
+    libraries: list[Path] = field(default_factory=list)
 
     def add(self, shelf: Shelf, name: str) -> None:
         folder = Path(os.path.normpath(self.root / name))
@@ -50,7 +55,9 @@ class Layout:
                 if name not in seen and (other := layout_of(absolute(self.root).parent / name)):
                     layouts.append(other)
                 seen.add(name)
-        return {shelf: [folder for each in layouts for folder in each.folders[shelf]] for shelf in SHELVES}
+        paths = {shelf: [folder for each in layouts for folder in each.folders[shelf]] for shelf in SHELVES}
+        paths["descriptor"] += [library for each in layouts for library in each.libraries]
+        return paths
 
 
 def absolute(path: str | os.PathLike[str]) -> Path:
@@ -77,6 +84,7 @@ def layout_of(root: Path) -> Layout | None:
     if os.path.isfile(root / ".project"):
         names = xml_root(root / ".project").iterfind("projects/project")
         layout.dependencies += [(each.text or "").strip() for each in names]
+    _find_libraries(layout)
     templates = (each / "BasicEngine.xml" for each in layout.folders["descriptor"])
     layout.template = layout.template or next(filter(os.path.isfile, templates), None)
     return layout
@@ -93,6 +101,31 @@ def layout_around(file: Path, *shelves: Shelf) -> Layout | None:
             if layout and any(inside.is_relative_to(each) for shelf in shelves for each in layout.folders[shelf]):
                 return layout
     return None
+
+
+def gold_folder(script: Path) -> Path | None:
+    """Where the Workbench keeps a script's gold documents: `test/a/Main/` for `script/a/Main.ruta`."""
+    layout, file = layout_around(script, "script"), absolute(script).with_suffix("")
+    for folder in layout.folders["script"] if layout else ():
+        if layout and file.is_relative_to(folder):
+            found = layout.root / "test" / file.relative_to(folder)
+            if any(found.glob("*.xmi")):
+                return found
+    return None
+
+
+def old_test_results(folder: Path) -> list[Path]:
+    """The Workbench writes these among the gold documents."""
+    return list(folder.glob("**/results/*.result.xmi"))
+
+
+def _find_libraries(layout: Layout) -> None:
+    layout.libraries += filter(jars_in, (layout.root / each for each in _LIBRARIES))
+    if os.path.isfile(layout.root / ".classpath"):
+        for entry in xml_root(layout.root / ".classpath").iterfind("classpathentry[@kind='lib']"):
+            path = entry.get("path", "")  # After a `/`, it may begin with a project of the workspace.
+            choices = (layout.root / path, absolute(layout.root).parent / path.lstrip("/"))
+            layout.libraries += [each for each in choices if os.path.exists(each)][:1]
 
 
 def _read_buildpath(layout: Layout) -> None:

@@ -10,17 +10,16 @@ from typing import Any, NamedTuple
 
 from cas_ruta.engine.library import Shelf
 from cas_ruta.engine.settings import Settings
-from cas_ruta.engine.suggestions import did_you_mean
 from cas_ruta.errors import InputError, Source
 from cas_ruta.formats.descriptors import read_descriptor
 from cas_ruta.formats.files import decode_text
 from cas_ruta.formats.search import File, SearchPath, read_file
-from cas_ruta.language.lexer import tokenize
 from cas_ruta.projects.engine_reader import EngineDescriptor, read_engine, reroot
 from cas_ruta.projects.layout import SHELVES, Layout, absolute, layout_around, layout_of
+from cas_ruta.projects.main_script import main_script, scripts_of, unimported
 
 _PACKAGE = re.compile(r"(?:\s|//[^\r\n]*|/\*.*?\*/)*+PACKAGE\s+([\w.]+)", re.DOTALL)
-_MOST_NAMES_SHOWN = 12
+_PROJECT_FILES = ("pom.xml", ".project", ".buildpath")
 
 
 class OpenedProject(NamedTuple):
@@ -37,14 +36,28 @@ def open_project(path: str | os.PathLike[str], main: str | None = None, **option
     `options` are keyword arguments of `Ruta`. Their paths and parameters take precedence over the project's.
     """
     file = Path(path)
-    if os.path.isdir(file):
-        layout = layout_of(file) or Layout(file, {shelf: [file] for shelf in SHELVES})
-        return _open_script(_main_script(layout, main), layout, options)
+    if folder := _as_folder(file):
+        own = layout_of(folder)
+        bare = Layout(folder, {shelf: [folder] for shelf in SHELVES})
+        script = main_script(own or bare, main)
+        return _open_script(script, own or layout_around(folder / "any", "script") or bare, options)
     if main is not None:
         raise InputError(str(file), "is not a project's folder, so there is no main script to choose in it")
     if file.suffix.lower() == ".xml":
         return _open_engine(file, options)
     return open_script(file, **options)
+
+
+def top_scripts(path: str | os.PathLike[str]) -> list[str]:
+    """The names of a project's scripts that no other imports, each of which may be `main`. A file has none."""
+    folder = _as_folder(Path(path))
+    return unimported(scripts_of(layout_of(folder) or Layout(folder, {"script": [folder]}))) if folder else []
+
+
+def _as_folder(path: Path) -> Path | None:
+    if path.name in _PROJECT_FILES and os.path.isfile(path):
+        return path.parent
+    return path if os.path.isdir(path) else None
 
 
 def open_script(file: Path, draft: str | None = None, **options: Any) -> OpenedProject:
@@ -60,7 +73,8 @@ def _beneath(options: dict[str, Any], paths: Mapping[Shelf, Sequence[Path]], par
 
 def _source(file: File, options: Mapping[str, Any]) -> Source:
     encoding = Settings.from_parameters(options["parameters"]).script_encoding
-    return Source(str(file), decode_text(read_file(file), str(file), encoding).removeprefix("\ufeff"))
+    text = decode_text(read_file(file), str(file), encoding, "the parameter scriptEncoding")
+    return Source(str(file), text.removeprefix("\ufeff"))
 
 
 def _open_script(file: Path, layout: Layout | None, options: dict[str, Any], draft: str | None = None) -> OpenedProject:
@@ -87,50 +101,6 @@ def _script_name(file: Path) -> str:
     return ".".join(part if part[:1].isalpha() else f"Script{part}" for part in parts)
 
 
-def _main_script(layout: Layout, main: str | None) -> Path:
-    """The one that no other script imports; of several such, the one called Main."""
-    scripts = {
-        ".".join(file.relative_to(folder).with_suffix("").parts): file
-        for folder in reversed(layout.folders["script"])
-        for file in folder.rglob("*.ruta")
-    }
-    if not scripts:
-        raise InputError(str(layout.root), "is a folder without Ruta scripts")
-    if main is None:
-        imported = {each for file in scripts.values() for each in _imported_scripts(file)}
-        # The folder may itself be a package, so an import can name more of a script's path than lies inside it.
-        paths = {name: ".".join(file.absolute().with_suffix("").parts) for name, file in scripts.items()}
-        names = [each for each in scripts if _endings(paths[each]).isdisjoint(imported)] or list(scripts)
-        names = [each for each in names if "Main" in _endings(each)] or names
-    else:
-        wanted = re.sub(r"[/\\]", ".", main.removesuffix(".ruta"))
-        names = [wanted] if wanted in scripts else [each for each in scripts if wanted in _endings(each)]
-        if not names:
-            hint = did_you_mean(wanted, (ending for each in scripts for ending in _endings(each)))
-            raise InputError(str(layout.root), f'has no script "{main}". {hint or f"It has {_listed(list(scripts))}."}')
-    if len(names) > 1:
-        cause = f"several scripts could be the main one: {_listed(names)}. Choose one with --main, or `main` in Python."
-        raise InputError(str(layout.root), cause)
-    return scripts[names[0]]
-
-
-def _endings(name: str) -> set[str]:
-    parts = name.split(".")
-    return {".".join(parts[start:]) for start in range(len(parts))}
-
-
-def _listed(names: Sequence[str]) -> str:
-    more = len(names) - _MOST_NAMES_SHOWN
-    return ", ".join(sorted(names)[:_MOST_NAMES_SHOWN]) + (f" and {more} more" if more > 0 else "")
-
-
-def _imported_scripts(file: Path) -> list[str]:
-    """Read from the tokens, since a script that is not run need not be correct."""
-    tokens = tokenize(Source(str(file), read_file(file).decode(errors="replace")))
-    statements = "".join(text for kind, text in zip(tokens.kinds, tokens.texts, strict=True) if kind != "TEXT")
-    return re.findall(r"(?:^|(?<=;))SCRIPT([\w.-]+);", statements)
-
-
 def _open_engine(file: Path, options: dict[str, Any]) -> OpenedProject:
     engine, layout = read_engine(file), layout_around(file, "descriptor")
     rules, name = engine.take("rules"), (engine.take("mainScript") or "").removesuffix(".ruta").replace("/", ".")
@@ -152,7 +122,8 @@ def _open_engine(file: Path, options: dict[str, Any]) -> OpenedProject:
     if rules:
         return OpenedProject(Source(f"{file} (rules)", rules), settings.rules_script_name, options)
     if not name:
-        raise InputError(str(file), "sets neither mainScript nor rules; it may be a template for other descriptors")
+        cause = "sets neither mainScript nor rules, so it may be a template. Give the project's folder or a script."
+        raise InputError(str(file), cause)
     search = SearchPath([*options["script_paths"], *settings.script_paths])
     relative = f"{name.replace('.', '/')}.ruta"
     if not (script := search.find(relative)):

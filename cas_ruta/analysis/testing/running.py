@@ -23,6 +23,7 @@ from cas_ruta.cas.document import INITIAL_VIEW
 from cas_ruta.compilation import warnings_of
 from cas_ruta.engine.program import Program
 from cas_ruta.errors import RutaError
+from cas_ruta.projects.layout import gold_folder, old_test_results
 
 
 def run_tests(
@@ -49,6 +50,7 @@ def run_tests(
     source = ruta.compiler.recipe.source
     compiler, matched = watched(ruta.compiler)
     examples, paths = examples_in(source), [gold] if isinstance(gold, str | os.PathLike) else list(gold)
+    paths = paths or list(filter(None, [gold_folder(Path(source.name))]))
     if not paths and (accept or not examples):
         lack = "there is nothing to accept" if accept else "has no @example in its comments"
         raise RutaError(f"{source.name}: {lack}, and no gold documents are given")
@@ -57,6 +59,7 @@ def run_tests(
         known = Accepted.read(Path(accepted or Path(source.name).with_suffix(".accepted.json")))
         _settle_options(known, match, features, accept)
         protected = [*reading.pop("protected", ()), str(known.path)]
+        protected += [str(each) for path in paths for each in old_test_results(Path(path))]
         corpus = Corpus(paths, compiler, view=view, protected=protected, **reading)
         evaluation = _evaluate(corpus, listed(types) or _targets(corpus, known, view), known, view)
         if accept:
@@ -104,7 +107,7 @@ def _targets(corpus: Corpus, known: Accepted, view: str) -> list[str]:
     made = set(map(short_name, known.types)).union(*map(made_types, programs))
     names = display_names(each for each in present if short_name(each) in made and each not in RUTA_TYPES)
     if not names:
-        problem = "the gold documents have no type that the script is seen to make; name the types with --type"
+        problem = "the gold documents have no type that the script is seen to make; name the types with --types"
         raise RutaError("\n".join([problem, *corpus.warnings]))
     return sorted(names.values())
 

@@ -21,7 +21,8 @@ class Unbound(Exception):
         self.message = f"the engine {name} is not bound to a Python function, and {reason}"
         self.hint = (
             f'Bind it to a function of a cassis Cas: Ruta(..., engines={{"{short}": function}}), '
-            f"or --engine {short}=package.module:function on the command line."
+            f"or --engine {short}=package.module:function on the command line. "
+            f"If the input has its annotations already, pass it over with --engine {short}=skip."
         )
 
 
@@ -95,6 +96,13 @@ Engine = Primitive | Aggregate
 def find_engine(program: Program, name: str) -> Engine:
     """Raises `Unbound`. A name is only ever compared with known ones, so a script cannot import code."""
     return _bind(program, describe(program.project.library, name))
+
+
+def skip(job: Job, **parameters: Any) -> None:
+    """Stands for an engine whose work the input already holds."""
+
+
+skip.takes_job = True  # type: ignore[attr-defined]
 
 
 def _registered(name: str) -> str | None:

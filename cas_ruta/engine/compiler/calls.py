@@ -56,6 +56,7 @@ def _unknown(site: Site, role: Role, name: nodes.Name) -> None:
         hint = f"{name.text} is an action; it goes after `->`."
     elif role == "action" and registry.forms("condition", name.text):
         hint = f"{name.text} is a condition; it goes before `->`."
+    hint = hint or f"If it is a Java extension, write it in Python and register it with cas_ruta.extend.{role}."
     site.error(f"unknown-{role}", f'there is no {role} "{name.text}"', name, hint)
 
 

@@ -53,9 +53,7 @@ def unresolved(site: Site, resolved: Resolved) -> str:
     """Code that fails, for a name that is unknown or ambiguous."""
     node, name = resolved.node, resolved.name
     if isinstance(resolved.base, tuple):
-        hint = f"Write one of {', '.join(sorted(each.name for each in resolved.base))}, or import it with an alias."
-        if not site.unit.program.settings.strict_imports:
-            hint += " With the parameter strictImports=true, only imported and declared types have short names."
+        hint = site.scope.types.how_to_choose(resolved.base)
         return site.fail_when_reached("ambiguous-type", f'the type name "{name}" is ambiguous', node, hint)
     known = [*site.scope.all_names(), *site.scope.types.all_names()]
     head = str(node.parts[0])
