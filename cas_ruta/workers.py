@@ -26,6 +26,7 @@ _PARCEL_SECONDS = 0.05
 _MAX_PARCEL = 128
 _PARCELS_AHEAD = 8
 _SECONDS_TO_STOP = 1.0
+_KILLED = 9  # The signal with which Linux frees memory.
 
 
 class WorkerError(RutaError):
@@ -49,6 +50,18 @@ class CollectorPause:
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def limit_memory(megabytes: int) -> None:
+    """From now on this process gets a `MemoryError` once it has grown by that much. Only on Linux."""
+    if sys.platform == "linux":
+        import resource
+
+        with open("/proc/self/statm", "rb") as file:  # Libraries reserve much that they never use.
+            limit = min(int(file.read().split()[5]) * resource.getpagesize() + (megabytes << 20), sys.maxsize)
+        soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        if soft == resource.RLIM_INFINITY or limit < soft:
+            resource.setrlimit(resource.RLIMIT_DATA, (limit, hard))
 
 
 def map_in_processes(
@@ -136,6 +149,7 @@ class _Pool(Generic[Item, Result]):
             status = self._bury(connection)
             if len(parcel) == 1:
                 cause = f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
+                cause += ", perhaps for lack of memory" * (status == -_KILLED)
                 self._finished[parcel[0].number] = WorkerError(f"the process that worked on it {cause}")
             else:
                 self._returned.extendleft(task._replace(is_suspect=True) for task in reversed(parcel))

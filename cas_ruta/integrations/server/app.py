@@ -25,7 +25,7 @@ _REQUESTS = (messages.AnnotateRequest, messages.PredictRequest, messages.TrainRe
 def create_app(ruta: Ruta, policy: Policy | None = None, jobs: int | None = None) -> FastAPI:
     """The script's parameter `timeLimit` is also the limit for requests."""
     time_limit = max(ruta.program.settings.time_limit, 0) or None
-    pool = Pool(ruta.compiler, jobs or available_cores(), time_limit)
+    pool = Pool(ruta.compiler, jobs or available_cores(), time_limit, (policy or Policy()).max_memory_mb)
     # In ASCII, since DUUI decodes with the JVM's default charset.
     descriptor = typesystem_xml(ruta.program.schema.typesystem.merged).decode().encode("ascii", "xmlcharrefreplace")
 

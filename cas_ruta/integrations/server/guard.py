@@ -32,6 +32,7 @@ class Policy:
     is_open: bool = False
     max_bytes: int = 64 << 20
     max_requests: int = 64
+    max_memory_mb: int = 4096
 
     def __post_init__(self) -> None:
         if self.token is not None and not _TOKEN.fullmatch(self.token):

@@ -13,6 +13,7 @@ from cas_ruta.compilation import Compiler
 from cas_ruta.errors import RutaError
 from cas_ruta.integrations.server.messages import Call, Reply
 from cas_ruta.integrations.server.service import Service
+from cas_ruta.workers import limit_memory
 
 # The rules stop by themselves at the time limit, and can then say where. This is for all that cannot.
 GRACE_SECONDS = 5
@@ -20,8 +21,8 @@ _services: dict[str, Service] = {}  # Only a worker has any.
 
 
 class Pool:
-    def __init__(self, compiler: Compiler, jobs: int, time_limit: float | None) -> None:
-        self._key, self._time_limit = uuid4().hex, time_limit
+    def __init__(self, compiler: Compiler, jobs: int, time_limit: float | None, megabytes: int) -> None:
+        self._key, self._time_limit, self._megabytes = uuid4().hex, time_limit, megabytes
         try:
             self._script = pickle.dumps(compiler)
         except (pickle.PicklingError, AttributeError, TypeError) as error:
@@ -31,7 +32,7 @@ class Pool:
 
     async def load(self) -> None:
         """Compiles the script in the worker that is next to be used."""
-        await to_process.run_sync(_load, self._key, self._script, limiter=self._processes)
+        await to_process.run_sync(_load, self._key, self._script, self._megabytes, limiter=self._processes)
 
     async def answer(self, call: Call) -> Reply:
         async with self._turns:
@@ -49,10 +50,11 @@ class Pool:
             return await to_process.run_sync(_answer, self._key, call, cancellable=True, limiter=self._processes)
 
 
-def _load(key: str, script: bytes) -> None:
+def _load(key: str, script: bytes, megabytes: int) -> None:
     if key not in _services:
         _services[key] = Service(pickle.loads(script))
         gc.freeze()
+        limit_memory(megabytes)
 
 
 def _answer(key: str, call: Call) -> Reply | None:

@@ -70,6 +70,8 @@ class Service:
             return refusal.reply
         except RutaError as error:
             return Reply.of(400 if isinstance(error, InputError) else 422, error=str(error))
+        except MemoryError:
+            return Reply.of(422, error="the memory ran out; send less, or raise the server's --max-memory")
         except Exception as error:  # It may quote the document, so only the client sees it.
             return Reply.of(500, error=f"cas-ruta failed with {error!r}")
 
