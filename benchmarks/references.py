@@ -10,7 +10,8 @@ from typing import Any
 
 from cas_ruta import Ruta
 from cas_ruta.analysis import AnnotatedText, Evaluation, Mark, evaluate
-from cas_ruta.analysis.cde import Agreement, agreement, rank, read_constraints
+from cas_ruta.analysis.cde import rank, read_constraints
+from cas_ruta.analysis.cde.agreement import Agreement, agreement
 from cas_ruta.analysis.tokens import token_spans
 
 ROOT = Path(__file__).resolve().parents[1]

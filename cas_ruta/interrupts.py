@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import warnings
 
 STATUS = 130  # What a shell reports for SIGINT.
 MESSAGE = "Interrupted."
@@ -31,6 +32,7 @@ def _quit(*_: object) -> None:
 def _unwind(*_: object) -> None:
     global was_pressed
     was_pressed = True
+    warnings.simplefilter("ignore")  # They would be about work that was cut short.
     raise KeyboardInterrupt
 
 

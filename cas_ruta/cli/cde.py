@@ -66,7 +66,7 @@ def _weighted(text: str) -> tuple[str, float]:
 
 
 def _read(file: str, weight: float, options: argparse.Namespace) -> list[Constraint]:
-    constraints = read_constraints(file, paths=options.resource_path)
+    constraints = read_constraints(file, paths=reports.search_paths(options))
     for each in constraints:
         each.weight *= weight
     return constraints

@@ -10,6 +10,7 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
+from cas_ruta.cli.console import console
 from cas_ruta.errors import RutaError
 from cas_ruta.formats.files import write_atomically
 
@@ -18,7 +19,9 @@ _IN_WHEEL, _IN_CLONE = _PACKAGE / "recipes", _PACKAGE.parent / "scripts" / "cook
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", nargs="?", type=Path, default=Path(), metavar="FOLDER", help="(default: this one)")
+    parser.add_argument(
+        "folder", nargs="?", type=Path, default=Path(), metavar="FOLDER", help="where they go (default: .)"
+    )
 
 
 def run(options: argparse.Namespace) -> int:
@@ -32,6 +35,6 @@ def run(options: argparse.Namespace) -> int:
         if not copy.exists():
             write_atomically(copy, content)
         elif copy.read_bytes() != content:
-            print(f"{copy}: differs, and was kept")
+            console.warn([f"{copy}: differs, and was kept"])
     print(f"The recipes are in {target}.")
     return 0

@@ -19,7 +19,7 @@ from cas_ruta.projects.generation import DescriptorOptions, write_descriptors
 def add_arguments(parser: Parser) -> None:
     add_shared(parser, "scripts")
     add_shared(parser, "--output", required=True, type=Path, note="in sub-folders by package")
-    add = parser.section("output").add_argument
+    add = parser.sections["output"].add_argument
     add("--typesystem-output", type=Path, metavar="FOLDER", help="another folder for the type systems")
     imports = "import by relative location or by name, or copy all types into each type system (default: %(default)s)"
     add("--imports", default="location", help=imports, **values.one_of(("location", "name", "resolved")))

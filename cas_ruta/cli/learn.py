@@ -16,6 +16,7 @@ import os
 import shlex
 from collections.abc import Iterator
 from dataclasses import fields
+from typing import Any
 
 from cas_ruta.analysis.evaluation.report import as_text
 from cas_ruta.batch.plan import Plan
@@ -25,9 +26,11 @@ from cas_ruta.cli.options import RUNNING, add_shared
 from cas_ruta.cli.parser import Parser
 from cas_ruta.cli.scripts import load_ruta, ruta_arguments
 from cas_ruta.errors import RutaError
-from cas_ruta.induction import ALGORITHMS, Learnt, Settings, learn
+from cas_ruta.induction import Learnt, learn
+from cas_ruta.induction.algorithms import ALGORITHMS
 from cas_ruta.induction.host import documents_in
 from cas_ruta.induction.learning import SIGNATURE
+from cas_ruta.induction.settings import Settings
 
 
 def add_arguments(parser: Parser) -> None:
@@ -45,13 +48,13 @@ def add_arguments(parser: Parser) -> None:
     add_shared(parser, "--output", metavar="FILE", note="default: the script is printed")
     add_shared(parser, "--overwrite", "--quiet", "--script", *(each for each in RUNNING if each != "--fixed-types"))
     for each in fields(Settings):
-        flag, default = f"--{each.name.replace('_', '-')}", "default: %(default)s"
+        flag, default = f"--{each.name.replace('_', '-')}", "default: %(default)g"
         if flag == "--folds":
             add_shared(parser, flag, default=each.default, note=f"to choose the algorithms; {default}")
         else:
             metavar = {"--time-budget": "SECONDS", "--max-error": "SHARE"}.get(flag, "N")
-            details = {"type": type(each.default), "default": each.default, "metavar": metavar}
-            parser.section("search").add_argument(flag, help=f"{each.metadata['help']} ({default})", **details)
+            details: dict[str, Any] = {"type": type(each.default), "default": each.default, "metavar": metavar}
+            parser.sections["search"].add_argument(flag, help=f"{each.metadata['help']} ({default})", **details)
 
 
 def run(options: argparse.Namespace) -> int:

@@ -11,6 +11,7 @@ import logging
 import sys
 from contextlib import redirect_stdout
 
+from cas_ruta import interrupts
 from cas_ruta.cli.options import COMPILING, add_shared
 from cas_ruta.cli.parser import Parser
 from cas_ruta.cli.scripts import ruta_arguments
@@ -26,6 +27,7 @@ def run(options: argparse.Namespace) -> int:
     with needs_extra("the language server", "lsp"):
         from cas_ruta.integrations.lsp.server import RutaServer
     logging.basicConfig(level=logging.ERROR)
+    interrupts.quit_from_now_on()  # Unwinding would wait for the thread that reads standard input.
     protocol = sys.stdout.buffer
     with redirect_stdout(sys.stderr):  # What an extension prints must not get into the protocol.
         RutaServer(ruta_arguments(options)).start_io(sys.stdin.buffer, protocol)

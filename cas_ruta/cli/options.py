@@ -12,8 +12,8 @@ from cas_ruta.cli import values
 from cas_ruta.cli.parser import Parser
 from cas_ruta.engine.settings import Settings
 
-PATHS = ("--script-path", "--resource-path", "--descriptor-path")
-COMPILING = ("--main", "--typesystem", "--fixed-types", *PATHS, "--param", "--engine")
+_PATHS = ("--script-path", "--resource-path", "--descriptor-path")
+COMPILING = ("--main", "--typesystem", "--fixed-types", *_PATHS, "--param", "--engine")
 RUNNING = (*COMPILING, "--time-limit")
 READING = ("--include", "--input-format", "--encoding", "--view")
 BATCH = ("--keep-type", "--drop-type", "--skip-existing", "--overwrite", "--jobs", "--quiet")
@@ -33,7 +33,7 @@ def add_shared(parser: Parser, *names: str, note: str | None = None, **overrides
         section, flags, details = _SHARED[name]
         remark = note or _NOTES.get(name)
         details = details | overrides | ({"help": f"{details['help']} ({remark})"} if remark else {})
-        action = parser.section(section).add_argument(*flags, **details)
+        action = (parser.sections[section] if section else parser).add_argument(*flags, **details)
         action.default = copy(action.default)
 
 
@@ -72,7 +72,7 @@ _define("input", "--input-format", None, "what the files are (default: by their 
 _define("input", "--encoding", "NAME", "of text files (default: utf-8)", default="utf-8")
 _define("input", "--view", "NAME", f"the view whose text is used (default: {INITIAL_VIEW})", default=INITIAL_VIEW)
 
-_define("output", "-o --output", "FOLDER", "where the result goes")
+_define("output", "-o --output", "FOLDER", "where the results go")
 _define("output", "--format", None, "of the documents that are written", **values.one_of(SUFFIXES))
 _define("output", "--keep-type", "TYPE", "write only this type; a name or a pattern; repeatable", **_NAMES)
 _define("output", "--drop-type", "TYPE", "leave this type out; a name or a pattern; repeatable", **_NAMES)
@@ -86,11 +86,13 @@ _define(None, "-j --jobs", "N", "the number of processes (default: up to all cor
 
 _define("script", "--script --preprocess", "SCRIPT", f"runs on each document first: {_SCRIPT}")
 _define("script", "--main", "NAME", "which script to take, where a project's folder is given")
-_define("script", "--typesystem", "FILE", "a descriptor of more types; repeatable", **_MANY)
+_define("script", "--typesystem", "FILE", "a descriptor of more types, or a uimaFIT jar; repeatable", **_MANY)
 _define("script", "--fixed-types", None, "DECLARE adds no type; names resolve in --typesystem", **_FLAG)
 _define("script", "--script-path", "DIR", "a folder or jar with imported scripts; repeatable", **_MANY)
 _define("script", "--resource-path", "DIR", "a folder or jar with word lists and tables; repeatable", **_MANY)
 _define("script", "--descriptor-path", "DIR", "a folder or jar with imported descriptors; repeatable", **_MANY)
 _define("script", "--param", "NAME=VALUE", "a parameter of Java Ruta; a list is a JSON array; repeatable", **_PAIRS)
-_define("script", "--engine", "NAME=MODULE:FUNCTION", "a function that stands for a Java engine; repeatable", **_PAIRS)
+_define(
+    "script", "--engine", "NAME=MODULE:FUNCTION", "what stands for a Java engine, or NAME=skip; repeatable", **_PAIRS
+)
 _define("script", "--time-limit", "SECONDS", "for the rules on one document; 0 for none", type=values.seconds)

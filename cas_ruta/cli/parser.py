@@ -29,13 +29,7 @@ class Parser(argparse.ArgumentParser):
         # An abbreviation would make `run --type Name` mean --typesystem.
         details |= {"formatter_class": argparse.RawDescriptionHelpFormatter, "allow_abbrev": False}
         super().__init__(prog, description=description, **details)
-        self._sections: dict[str, Any] = {}
-
-    def section(self, title: str | None) -> Any:
-        """The part of the help with this title."""
-        if title and title not in self._sections:
-            self._sections[title] = self.add_argument_group(title)
-        return self._sections[title] if title else self
+        self.sections = {title: self.add_argument_group(title) for title in ("input", "output", "script", "search")}
 
     def read(self, arguments: Sequence[str]) -> argparse.Namespace:
         self.usage = self.usage or self._short_usage()

@@ -30,7 +30,7 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    query = Query(options.rule, paths=[*options.resource_path, "."], parameters=parameters_of(options))
+    query = Query(options.rule, paths=[*reports.search_paths(options), "."], parameters=parameters_of(options))
     corpus = reports.open_corpus(options)
     kept, documents, total = [], set(), 0
     try:

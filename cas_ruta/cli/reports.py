@@ -47,6 +47,11 @@ def open_corpus(options: argparse.Namespace) -> Corpus:
     return open_corpora(options, options.inputs, None)[0]
 
 
+def search_paths(options: argparse.Namespace) -> list[str]:
+    """For a query or a constraint, which has one path for all kinds of file."""
+    return [*options.resource_path, *options.script_path, *options.descriptor_path]
+
+
 def refuse_to_replace(path: str | None, corpus: Corpus) -> None:
     if path and corpus.plan.is_input(path):
         raise RutaError(f"{path}: is an input, and the result would replace it; write elsewhere")

@@ -12,9 +12,12 @@ from __future__ import annotations
 import argparse
 import logging
 import os
+import signal
 import socket
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from types import FrameType
 
 from cas_ruta.cli import values
 from cas_ruta.cli.console import console
@@ -51,6 +54,17 @@ def run(options: argparse.Namespace) -> int:
         from cas_ruta.integrations.server.guard import Policy, is_loopback
 
     limits = options.max_size << 20, options.max_requests, options.max_memory
+
+    class Server(uvicorn.Server):
+        is_interrupted = False
+
+        def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+            self.is_interrupted = sig == signal.SIGINT
+            logging.getLogger(
+                "uvicorn.error"
+            ).disabled = not self.started  # Ctrl-C kills the workers that are starting.
+            super().handle_exit(sig, frame)
+
     policy = Policy(_token(options), options.no_token, *limits)
     if not (is_loopback(options.host) or policy.token or policy.is_open):
         raise RutaError(
@@ -73,8 +87,11 @@ def run(options: argparse.Namespace) -> int:
     with listen(options.host, options.port) as listener:
         host, port = listener.getsockname()[:2]
         print(f"Serving {options.script} at http://{f'[{host}]' if ':' in host else host}:{port}", flush=True)
-        server = uvicorn.Server(config)
-        server.run([listener])
+        server = Server(config)
+        with suppress(SystemExit):  # Uvicorn's way to say that it could not start.
+            server.run([listener])
+    if server.is_interrupted:
+        raise KeyboardInterrupt
     return 0 if server.started else 1
 
 

@@ -22,6 +22,8 @@ from cas_ruta.errors import InputError, RutaError
 from cas_ruta.formats.files import open_archive, unpack, write_atomically
 from cas_ruta.formats.search import read_file
 
+__all__ = ["Tagger"]
+
 FORMAT = "cas-ruta CRF"
 # Weights are stored by the names of features, so a change to the features needs a new version too.
 VERSION = 1

@@ -22,6 +22,8 @@ from cas_ruta.consistency.style import BOUNDARIES, KINDS, StyleLearner, check_ch
 from cas_ruta.consistency.weights import ALGORITHMS, Rows, Weights, train_weights
 from cas_ruta.errors import RutaError
 
+__all__ = ["CombCRF", "LinearCRF", "SkypCRF", "StackedCRF"]
+
 Progress = Callable[[str], object]
 _BaseEstimator: Any = require("sklearn.base", "crf").BaseEstimator
 _TRAINING_SWEEPS = 3

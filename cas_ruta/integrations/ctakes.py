@@ -21,6 +21,8 @@ from cas_ruta.workers import CollectorPause
 if TYPE_CHECKING:
     import cassis
 
+__all__ = ["RutaAnnotator"]
+
 logger = logging.getLogger("cas_ruta.ctakes")
 _PATHS = ("script", "resource", "descriptor")
 

@@ -27,6 +27,8 @@ with needs_extra("running on Spark", "spark"):
     from pyspark.errors import AnalysisException
     from pyspark.sql import Column, DataFrame, SparkSession, functions
 
+__all__ = ["SparkRuta", "read_folder"]
+
 _SCRIPTS_PER_WORKER = 4
 _ANNOTATION_COLUMNS = {
     "view": "string",
@@ -87,21 +89,31 @@ class SparkRuta:
         return typesystem_xml(self._selection.declarations(self._types)).decode()
 
     def to_xmi(
-        self, documents: DataFrame, column: str | None = None, *, kind: str | None = None, encoding: str = "utf-8"
+        self,
+        documents: DataFrame,
+        column: str | None = None,
+        *,
+        input_format: str | None = None,
+        encoding: str = "utf-8",
     ) -> DataFrame:
         """One row for each document: its other columns, then `xmi`, `error` and `warning`.
 
-        `column` holds strings or bytes; by default it is `text`, `xmi` or `content`. `kind` is "text", "xmi", "json" or
-        "zip"; by default the column's name tells it, or else the suffix in the column `document`.
+        `column` holds strings or bytes; by default it is `text`, `xmi` or `content`. `input_format` is "text", "xmi",
+        "json" or "zip"; by default the column's name tells it, or else the suffix in the column `document`.
         """
-        results, kept = self._run(documents, column, kind, encoding, "xmi", ["xmi"])
+        results, kept = self._run(documents, column, input_format, encoding, "xmi", ["xmi"])
         return results.select(*kept, results[_RESULT]["output"].alias("xmi"), *_messages())
 
     def to_rows(
-        self, documents: DataFrame, column: str | None = None, *, kind: str | None = None, encoding: str = "utf-8"
+        self,
+        documents: DataFrame,
+        column: str | None = None,
+        *,
+        input_format: str | None = None,
+        encoding: str = "utf-8",
     ) -> DataFrame:
         """One row for each annotation. A document without any has a row only if it has an error or a warning."""
-        results, kept = self._run(documents, column, kind, encoding, "jsonl", _ANNOTATION_COLUMNS)
+        results, kept = self._run(documents, column, input_format, encoding, "jsonl", _ANNOTATION_COLUMNS)
         schema = ", ".join(f"`{name}` {type}" for name, type in _ANNOTATION_COLUMNS.items())
         lines = functions.array_remove(functions.split(results[_RESULT]["output"], "\n"), "")
         parsed = functions.transform(lines, lambda line: functions.from_json(line, schema))

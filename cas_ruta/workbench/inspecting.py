@@ -6,8 +6,8 @@ from collections import defaultdict
 from dataclasses import asdict
 
 from cas_ruta.analysis import explain as explanations
-from cas_ruta.analysis.explain import Attempt, Change, report
-from cas_ruta.analysis.explain.results import Place
+from cas_ruta.analysis.explain import report
+from cas_ruta.analysis.explain.results import Attempt, Change, Place
 from cas_ruta.workbench.work import Json, Places, Work
 
 _CHANGES_SHOWN = 50

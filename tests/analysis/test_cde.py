@@ -8,11 +8,11 @@ from cas_ruta import Ruta, RutaError
 from cas_ruta.analysis.cde import (
     DistributionConstraint,
     RuleConstraint,
-    agreement,
     count_distribution,
     rank,
     read_constraints,
 )
+from cas_ruta.analysis.cde.agreement import agreement
 
 LABELLER = Ruta('DECLARE Author, Title, Date; "<([^>]*)>" -> 1 = Author; "\\\\[(.*?)\\\\]" -> 1 = Title;')
 GOOD = "<Peter Roe> [Parsing] <Ann Poe> [Lexing]"

@@ -18,11 +18,15 @@ def without_extras(code):
     return subprocess.run([sys.executable, "-c", f"{blocked}\n{code}"], capture_output=True, text=True)
 
 
+def libraries_of(extra):
+    named = [re.match(r"([\w-]+)(?:\[(\w+))?", each).groups() for each in EXTRAS[extra]]
+    return set().union(*(libraries_of(other) if name == "cas-ruta" else {name} for name, other in named))
+
+
 def assert_advises(message, extra):
     found = re.search(rf"needs \w+, which comes with cas-ruta\[{extra}\]\. To install that, run\n    (.*)\n$", message)
     assert found and sys.executable in found[1], message
-    libraries = {re.match(r"[\w-]+", each)[0] for each in EXTRAS[extra]}
-    assert f'"{ROOT}[{extra}]"' in found[1] or set(re.findall(r' "([\w-]+)', found[1])) == libraries
+    assert f'"{ROOT}[{extra}]"' in found[1] or set(re.findall(r' "([\w-]+)', found[1])) == libraries_of(extra)
 
 
 @pytest.mark.parametrize(
@@ -50,3 +54,7 @@ def test_commands(line, extra, tmp_path, monkeypatch):
 def test_imports(module, extra):
     done = without_extras(f"try:\n import cas_ruta.{module}\nexcept ImportError as error:\n print(error)")
     assert_advises(done.stdout, extra)
+
+
+def test_the_notebook_extension():
+    assert_advises(without_extras("import cas_ruta; cas_ruta.load_ipython_extension(None)").stderr, "notebook")

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 from collections import defaultdict
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -219,6 +220,21 @@ sys.meta_path.insert(0, Finder)
         environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(ROOT), str(Path.cwd())])}
         done = subprocess.run([sys.executable, *program, "view", "gold"], env=environment, capture_output=True)
         assert (done.returncode, done.stderr) == (130, b"Interrupted.\n")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a signal")
+@pytest.mark.parametrize(("command", "library"), [("serve", "fastapi"), ("workbench", "nicegui"), ("lsp", "pygls")])
+def test_ctrl_c_ends_a_server_with_130(command, library):
+    if not find_spec(library):
+        pytest.skip(f"needs {library}")
+    with start(
+        *words(command), stdin=subprocess.PIPE, start_new_session=True, preexec_fn=_default_interrupt
+    ) as process:
+        request = '{"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {"capabilities": {}}}'
+        print(f"Content-Length: {len(request)}\r\n\r\n{request}", end="", file=process.stdin, flush=True)
+        assert process.stdout.readline()
+        os.killpg(process.pid, signal.SIGINT)
+        assert (process.wait(60), process.stderr.read()) == (130, "Interrupted.\n")
 
 
 def test_another_program_keeps_its_ctrl_c():

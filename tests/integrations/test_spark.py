@@ -196,7 +196,7 @@ def test_a_worker_compiles_once_and_runs_each_document_once(spark):
         ("text string, xmi string", {}, "name the column"),
         ("id int, body string", {"column": "id"}, "strings or bytes, not int"),
         ("Type string, text string", {}, "two columns named Type"),
-        ("text string", {"kind": "pdf"}, 'not "pdf"'),
+        ("text string", {"input_format": "pdf"}, 'not "pdf"'),
         ("content binary", {"encoding": "utf-9"}, "not a known text encoding"),
     ],
 )
