@@ -69,7 +69,7 @@ def _compile_word_lists(plan: Plan, suffix: str, options: argparse.Namespace) ->
             raise RutaError(f"{path}: only plain word lists, with one entry on each line, can be compiled")
         if suffix == ".mtwl" and file.name in lists:
             raise RutaError(f"{path}: another input is named {file.name} too, and scripts tell the lists by name")
-        data = decode_text(read_file(file), path, options.encoding).encode()
+        data = decode_text(read_file(file), path, options.encoding, "--encoding").encode()
         lists.setdefault(file.name, []).extend(read_entries(data, path))
     entries = [entry for each in lists.values() for entry in each]
     write_atomically(options.output, twl_bytes(entries) if suffix == ".twl" else mtwl_bytes(lists))

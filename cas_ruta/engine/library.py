@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Literal, NamedTuple
+from unicodedata import normalize
 
 from cas_ruta.cas import TypeDeclaration
 from cas_ruta.formats.descriptors import find_typesystem
@@ -58,7 +59,7 @@ class Library:
         parts = [each for each in name.removeprefix("classpath:").replace("\\", "/").split("/") if each]
         for root in self.search_path(shelf).roots if parts else ():
             for file in _ignoring_case(root, parts):
-                return f"There is {file}. Spell the name in the same letter case."
+                return f"There is {file}. Spell the name in the same letter case and form of accents."
         for root in self.paths[shelf].roots if parts else ():
             if os.path.isfile(file := (above := Path(os.path.normpath(root / ".."))).joinpath(*parts)):
                 return f"There is {file}. Add {above} with --{shelf}-path, or `{shelf}_paths` in Python."
@@ -81,7 +82,8 @@ def _names_in(folder: Path) -> list[str]:
 
 
 def _ignoring_case(folder: Path, parts: list[str]) -> Iterator[Path]:
-    for path in (folder / each for each in _names_in(folder) if each.lower() == parts[0].lower()):
+    wanted = normalize("NFC", parts[0]).lower()  # macOS may store accents as separate characters.
+    for path in (folder / each for each in _names_in(folder) if normalize("NFC", each).lower() == wanted):
         yield from _ignoring_case(path, parts[1:]) if parts[1:] else filter(os.path.isfile, [path])
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import posixpath
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -68,11 +67,6 @@ class SearchPath:
                 return found
         return None
 
-    def find_loosely(self, name: str) -> Path | None:
-        """The one file that Windows or macOS would open: its letter case or its form of accents may differ."""
-        parts = name.removeprefix("classpath:").replace("\\", "/").split("/")
-        return next(filter(None, (_loosely_named(root, parts) for root in self.roots)), None)
-
     def beside(self, file: File, name: str) -> File | None:
         """The file that `name` means when it is relative to another, in a folder or in the same archive."""
         if isinstance(file, ArchiveMember) and not os.path.isabs(name):
@@ -94,21 +88,6 @@ class SearchPath:
 def scripts_below(folder: Path) -> list[Path]:
     """In any letter case, and without the hidden companions that macOS and editors leave beside files."""
     return sorted(each for each in folder.rglob("[!.]*.[rR][uU][tT][aA]") if each.is_file())
-
-
-def _loosely_named(path: Path, parts: list[str]) -> Path | None:
-    for part in parts:
-        if not os.path.exists(path / part):
-            try:
-                [part] = (each for each in os.listdir(path) if _loose(each) == _loose(part))
-            except (OSError, ValueError):
-                return None
-        path /= part
-    return _existing(path)
-
-
-def _loose(name: str) -> str:
-    return unicodedata.normalize("NFC", name).lower()
 
 
 def _existing(path: Path) -> Path | None:
