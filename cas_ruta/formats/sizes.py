@@ -1,4 +1,4 @@
-"""How large an input may be. Each limit is what about 4 GB of memory can work on."""
+"""How large an input may be. A usual file at one of these limits takes up to 6 GB of memory."""
 
 from __future__ import annotations
 
