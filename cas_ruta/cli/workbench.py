@@ -42,6 +42,7 @@ def run(options: argparse.Namespace) -> int:
         with needs_extra("the workbench", "workbench"):
             import uvicorn
 
+            from cas_ruta.workbench.guard import doorway
             from cas_ruta.workbench.server import Workbench
 
             workbench = Workbench(project, port)
@@ -53,12 +54,11 @@ def run(options: argparse.Namespace) -> int:
 
         if options.folder is None and not project.root.exists():
             project.add_example()
-        address = f"http://{_HOST}:{port}/"
-        print(f"The workbench for {project.root} is at {address} (Ctrl-C ends it)", flush=True)
-        if not options.no_browser:
-            Thread(target=webbrowser.open, args=[address], daemon=True).start()
         server = Server(uvicorn.Config(workbench.app, http="h11", ws="none", lifespan="off", log_level="error"))
-        with closing(workbench):
+        with closing(workbench), doorway(workbench.address) as page:
+            print(f"The workbench for {project.root} is at {workbench.address} (Ctrl-C ends it)", flush=True)
+            if not options.no_browser:
+                Thread(target=webbrowser.open, args=[page], daemon=True).start()
             server.run([listener])
     return 0 if server.started else 1
 

@@ -21,11 +21,13 @@ class Running:
     def __init__(self, process, folder):
         self.process, self.folder = process, folder
         self.greeting = process.stdout.readline()
-        self.port = int(re.search(r"http://127.0.0.1:(\d+)/", self.greeting)[1])
+        self.address, port, self.secret = re.search(r"(http://127.0.0.1:(\d+)/\?token=(\S+))", self.greeting).groups()
+        self.port, self.cookie = int(port), f"cas-ruta-{port}={self.secret}"
 
     def request(self, method, path, body=None, **headers):
         with closing(HTTPConnection("127.0.0.1", self.port, timeout=120)) as connection:
-            connection.request(method, path, body, {"Content-Type": "application/json"} | headers)
+            usual = {"Content-Type": "application/json", "Cookie": self.cookie}
+            connection.request(method, path, body, usual | headers)
             response = connection.getresponse()
             return response.status, response.read()
 
@@ -37,11 +39,13 @@ class Running:
 
 
 @contextmanager
-def started(folder, *arguments):
+def started(folder, *arguments, browser=""):
     if find_spec("nicegui") is None:
         pytest.skip("needs the extra workbench")
-    command = [sys.executable, "-m", "cas_ruta", "workbench", "--port", "0", "--no-browser", *arguments]
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as process:
+    command = [sys.executable, "-m", "cas_ruta", "workbench", "--port", "0", *arguments]
+    command += [] if browser else ["--no-browser"]
+    environment = os.environ | {"BROWSER": browser}
+    with subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True) as process:
         try:
             yield Running(process, folder)
         finally:
@@ -55,7 +59,7 @@ def started(folder, *arguments):
 @pytest.fixture
 def start():
     with ExitStack() as stack:
-        yield lambda *arguments: stack.enter_context(started(*arguments))
+        yield lambda *arguments, **options: stack.enter_context(started(*arguments, **options))
 
 
 @pytest.fixture(scope="package")
@@ -95,14 +99,17 @@ def visit(_chromium):
         page, faults = context.new_page(), []
         page.set_default_timeout(60_000)
 
-        def open_page(workbench):
+        def open_page(workbench, door=None):
             address = f"http://127.0.0.1:{workbench.port}/"
             page.on("pageerror", lambda error: faults.append(error.stack))
             page.on(
                 "console", lambda line: line.type == "error" and "status of" not in line.text and faults.append(line)
             )
-            page.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
-            page.goto(address)
+            page.on(
+                "request",
+                lambda request: request.url.startswith((address, door or address)) or faults.append(request.url),
+            )
+            page.goto(door or workbench.address)
             return page
 
         yield open_page

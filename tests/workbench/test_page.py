@@ -1,6 +1,9 @@
 """The workbench as its user sees it, in headless Chromium."""
 
+import os
 import re
+import sys
+from time import monotonic, sleep
 
 import pytest
 from cassis import load_cas_from_xmi, load_typesystem
@@ -33,6 +36,19 @@ def select_text(page, text):
     press(page, "Alt+t", "Control+Home", "Control+f")
     page.keyboard.type(text)
     press(page, "Enter", "Escape")
+
+
+def test_the_browser_gets_the_secret_through_a_private_file(start, visit, tmp_path):
+    (tmp_path / "browser.py").write_text("import os, sys; os.symlink(sys.argv[1], 'opened')")
+    workbench, deadline = start(tmp_path, browser=f"{sys.executable} browser.py %s"), monotonic() + 60
+    while not (tmp_path / "opened").is_symlink() and monotonic() < deadline:
+        sleep(0.05)
+    door = os.readlink(tmp_path / "opened")
+    assert workbench.secret not in door
+    assert os.stat(os.path.dirname(door.removeprefix("file://"))).st_mode & 0o077 == 0
+    page = visit(workbench, door)
+    expect(marks(page, "Person")).to_have_count(3)
+    assert workbench.secret not in page.url
 
 
 def test_the_whole_loop(example, visit, snap):

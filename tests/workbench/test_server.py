@@ -3,6 +3,8 @@
 import json
 import signal
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
 from time import sleep
 
 import psutil
@@ -47,6 +49,36 @@ def test_it_listens_on_loopback_only(empty):
 def test_only_its_own_page_is_answered(empty, headers, status):
     headers = {name: value.format(port=empty.port) for name, value in headers.items()}
     assert empty.request("POST", "/api/list", "{}", **headers)[0] == status
+
+
+@pytest.mark.parametrize(
+    "cookie", ["", "cas-ruta-{port}=", "cas-ruta-{port}=wrong", "cas-ruta-{port}=é", "other={secret}"]
+)
+def test_nothing_is_answered_without_the_secret(empty, cookie):
+    cookie = cookie.format(port=empty.port, secret=empty.secret)
+    saving = json.dumps({"arguments": {"name": "New.ruta", "text": "", "revision": None}})
+    upgrade = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13"}
+    answers = [
+        *(empty.request("GET", path, Cookie=cookie) for path in ("/", "/?token=", "/?token=%C3%A9", "/main.js")),
+        *(empty.request("POST", f"/api/{name}", saving, Cookie=cookie) for name in ("save", "stop", "progress")),
+        empty.request("GET", "/", Cookie=cookie, **upgrade),
+    ]
+    assert all(status == 403 and b"Open the address" in body for status, body in answers)
+    assert not any(empty.folder.iterdir())
+
+
+def test_the_printed_address_trades_the_secret_for_a_cookie(empty):
+    with closing(HTTPConnection("127.0.0.1", empty.port)) as connection:
+        connection.request("GET", f"/?token={empty.secret}")
+        response = connection.getresponse()
+    assert (response.status, response.getheader("Location")) == (303, "/")
+    assert response.getheader("Set-Cookie").startswith(f"{empty.cookie}; HttpOnly")
+
+
+def test_each_start_has_its_own_secret(empty, start, tmp_path):
+    other = start(tmp_path, ".")
+    assert len(other.secret) >= 32
+    assert other.request("GET", f"/?token={empty.secret}", Cookie=f"cas-ruta-{other.port}={empty.secret}")[0] == 403
 
 
 def test_malformed_requests_are_refused(empty):
