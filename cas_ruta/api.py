@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
@@ -15,20 +14,14 @@ from weakref import WeakKeyDictionary, ref
 
 from cas_ruta.cas import Document
 from cas_ruta.cas.document import INITIAL_VIEW
-from cas_ruta.compilation import Compiler, Recipe, warnings_of
+from cas_ruta.compilation import Compiler, PathLike, Recipe, listed_paths, warnings_of
 from cas_ruta.engine import loader
-from cas_ruta.engine.library import Library
 from cas_ruta.engine.program import Program
 from cas_ruta.engine.runner import Runner
-from cas_ruta.engine.settings import Settings
 from cas_ruta.errors import Diagnostic, RutaError, Source
-from cas_ruta.formats.descriptors import Descriptor
-from cas_ruta.formats.partial_types import supplement
-from cas_ruta.formats.search import SearchPath
 from cas_ruta.piping import results_of, steps_for
 from cas_ruta.projection import Features, Projection, SelectionError, Table
 from cas_ruta.projects import open_project
-from cas_ruta.projects.detection import read_types
 from cas_ruta.workers import CollectorPause
 
 if TYPE_CHECKING:
@@ -36,8 +29,6 @@ if TYPE_CHECKING:
     import pandas
 
     from cas_ruta.formats.snapshots import Snapshot
-
-PathLike = str | os.PathLike[str]
 
 
 class RutaWarning(UserWarning):
@@ -83,20 +74,19 @@ class Ruta:
             raise TypeError(f"the rules must be a string, not {type(rules).__name__}; for a file, use Ruta.from_file")
         if isinstance(rules, str) and rules.endswith(".ruta") and ";" not in rules and "//" not in rules:
             raise ValueError(f'"{rules}" is a file\'s name, not rules; use Ruta.from_file')
-        settings = Settings.from_parameters(parameters or {})
-        name = name or settings.rules_script_name
-        source = rules if isinstance(rules, Source) else Source(name, rules)
-        library = Library(
-            {
-                "script": SearchPath([*_listed(script_paths), *settings.script_paths]),
-                "resource": SearchPath([*_listed(resource_paths), *settings.resource_paths]),
-                "descriptor": SearchPath([*_listed(descriptor_paths), *settings.descriptor_paths]),
-            }
+        recipe = Recipe.of(
+            rules,
+            typesystem,
+            name=name,
+            fixed_types=fixed_types,
+            script_paths=script_paths,
+            resource_paths=resource_paths,
+            descriptor_paths=descriptor_paths,
+            parameters=parameters,
+            engines=engines,
         )
-        given = _read_types(typesystem, library.search_path("descriptor"))
-        compiler = Compiler(Recipe(source, name, library, settings, given, fixed_types, dict(engines or {})))
-        self.__setstate__(compiler)
-        if raise_errors and not given.types:
+        self._adopt(compiler := Compiler(recipe))
+        if raise_errors and not recipe.given.types:
             compiler.raise_certain_errors()
         elif raise_errors:
             loader.raise_errors(self.diagnostics)
@@ -113,7 +103,7 @@ class Ruta:
         """
         options: dict[str, Any] = dict(given)
         for key in ("script_paths", "resource_paths", "descriptor_paths"):
-            options[key] = _listed(options.get(key, ()))
+            options[key] = listed_paths(options.get(key, ()))
         source, name, options = open_project(path, main, typesystem=typesystem, **options)
         return cls(source, **{"name": name, **options})
 
@@ -123,13 +113,15 @@ class Ruta:
     def __getstate__(self) -> Compiler:
         return self.compiler
 
-    def __setstate__(self, compiler: Compiler) -> None:
+    def _adopt(self, compiler: Compiler) -> None:
         self.compiler = compiler
         self._lock = Lock()
         self._typesystem: cassis.TypeSystem | None = None
         self._runners: WeakKeyDictionary[cassis.TypeSystem, tuple[int, ref[Runner]]] = WeakKeyDictionary()
         self._warnings = warnings_of(compiler.program)
         self._reported: set[Diagnostic] = set()
+
+    __setstate__ = _adopt
 
     @property
     def program(self) -> Program:
@@ -346,21 +338,3 @@ def _check_batch(documents: Any, jobs: int | None, errors: str) -> None:
         raise ValueError(f'errors must be "raise" or "return", not {errors!r}')
     if jobs is not None and jobs < 1:
         raise ValueError(f"jobs must be at least 1, or None for all cores, not {jobs}")
-
-
-def _listed(paths: Iterable[PathLike] | PathLike) -> list[PathLike]:
-    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-
-
-def _read_types(typesystem: Any, search: SearchPath) -> Descriptor:
-    found, from_cassis = Descriptor(), []
-    for each in typesystem if isinstance(typesystem, list | tuple) else [] if typesystem is None else [typesystem]:
-        if hasattr(each, "get_types"):
-            from cas_ruta.formats.cassis_adapter import declarations_of
-
-            from_cassis += declarations_of(each)
-        else:
-            descriptor = each if isinstance(each, Descriptor) else read_types(each, search)
-            found.types += descriptor.types
-            found.priorities += descriptor.priorities
-    return Descriptor(supplement(found.types, from_cassis), found.priorities)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -13,7 +14,7 @@ from cas_ruta.cas.declarations import merge_declarations
 from cas_ruta.cas.ruta_types import BASIC_PRIORITIES
 from cas_ruta.engine import registry
 from cas_ruta.engine.build import build
-from cas_ruta.engine.library import Library
+from cas_ruta.engine.library import Library, Shelf
 from cas_ruta.engine.loader import Project, raise_errors
 from cas_ruta.engine.program import Program
 from cas_ruta.engine.runner import Runner
@@ -21,10 +22,13 @@ from cas_ruta.engine.settings import Settings
 from cas_ruta.errors import Diagnostic, ScriptError, Source
 from cas_ruta.formats.descriptors import Descriptor
 from cas_ruta.formats.partial_types import supplement
+from cas_ruta.formats.search import SearchPath
+from cas_ruta.projects.detection import read_types
 
 MAX_CACHED_PROGRAMS = 8
 _MISSING_TYPES = ("unknown-type", "missing-typesystem")
 _MISSING_ENGINES = ("unknown-callee", "unknown-engine")
+PathLike = str | os.PathLike[str]
 Priorities = tuple[tuple[str, ...], ...]
 
 
@@ -40,6 +44,39 @@ class Recipe:
     fixed_types: bool
     engines: Mapping[str, Callable[..., Any]]
 
+    @classmethod
+    def of(
+        cls,
+        rules: str | Source,
+        typesystem: Any = None,
+        *,
+        name: str | None = None,
+        fixed_types: bool = False,
+        script_paths: Iterable[PathLike] = (),
+        resource_paths: Iterable[PathLike] = (),
+        descriptor_paths: Iterable[PathLike] = (),
+        parameters: Mapping[str, Any] | None = None,
+        engines: Mapping[str, Callable[..., Any]] | None = None,
+        library: Callable[[dict[Shelf, SearchPath]], Library] = Library,
+    ) -> Recipe:
+        """From the arguments of `Ruta`. An editor gives a `library` that knows its unsaved files."""
+        settings = Settings.from_parameters(parameters or {})
+        name = name or settings.rules_script_name
+        files = library(
+            {
+                "script": SearchPath([*listed_paths(script_paths), *settings.script_paths]),
+                "resource": SearchPath([*listed_paths(resource_paths), *settings.resource_paths]),
+                "descriptor": SearchPath([*listed_paths(descriptor_paths), *settings.descriptor_paths]),
+            }
+        )
+        source = rules if isinstance(rules, Source) else Source(name, rules)
+        given = _given_types(typesystem, files.search_path("descriptor"))
+        return cls(source, name, files, settings, given, fixed_types, dict(engines or {}))
+
+    def project(self, types: Sequence[TypeDeclaration] = ()) -> Project:
+        given = [*self.given.types, *types]
+        return Project(self.source, self.name, self.library, self.settings, given, self.fixed_types)
+
     def compile(self, types: Sequence[TypeDeclaration] = (), priorities: Priorities = ()) -> Program:
         """An unknown name may be one from an installed extension, and can even make a syntax error."""
         try:
@@ -54,11 +91,10 @@ class Recipe:
         return self._build(types, priorities)
 
     def _build(self, types: Sequence[TypeDeclaration], priorities: Priorities) -> Program:
-        given = [*self.given.types, *types]
-        project = Project(self.source, self.name, self.library, self.settings, given, self.fixed_types)
+        project = self.project(types)
         typesystem = TypeSystem(project.types(), (*self.given.priorities, *priorities, *BASIC_PRIORITIES))
         program = build(project, typesystem, self.engines)
-        program.diagnostics = _without_echoes(program.diagnostics, has_types=bool(given))
+        program.diagnostics = _without_echoes(program.diagnostics, has_types=bool(self.given.types or types))
         return program
 
 
@@ -100,6 +136,24 @@ class Compiler:
 
     def _new_runner(self, types: tuple[TypeDeclaration, ...], priorities: Priorities) -> Runner:
         return Runner(self.recipe.compile(types, priorities))
+
+
+def listed_paths(paths: Iterable[PathLike] | PathLike) -> list[PathLike]:
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+
+
+def _given_types(typesystem: Any, search: SearchPath) -> Descriptor:
+    found, from_cassis = Descriptor(), []
+    for each in typesystem if isinstance(typesystem, list | tuple) else [] if typesystem is None else [typesystem]:
+        if hasattr(each, "get_types"):
+            from cas_ruta.formats.cassis_adapter import declarations_of
+
+            from_cassis += declarations_of(each)
+        else:
+            descriptor = each if isinstance(each, Descriptor) else read_types(each, search)
+            found.types += descriptor.types
+            found.priorities += descriptor.priorities
+    return Descriptor(supplement(found.types, from_cassis), found.priorities)
 
 
 def _without_echoes(diagnostics: list[Diagnostic], has_types: bool) -> list[Diagnostic]:

@@ -4,19 +4,18 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from cas_ruta.api import Ruta
 from cas_ruta.assist.script import Script, read_script
 from cas_ruta.cas import TypeDeclaration, TypeSystem
 from cas_ruta.cas.declarations import TypeSystemError
 from cas_ruta.cas.ruta_types import BASIC_TYPES
 from cas_ruta.compilation import Recipe
 from cas_ruta.engine.library import Library, Shelf, Stored
-from cas_ruta.engine.loader import Project
+from cas_ruta.engine.settings import Settings
 from cas_ruta.errors import RutaError, Source
 from cas_ruta.formats.files import decode_text
 from cas_ruta.projects.opening import open_script
@@ -46,29 +45,26 @@ class Loaded:
 
     def __init__(self, file: str, workspace: Workspace) -> None:
         self.failure: Exception | None = None
-        self._file, self._drafts = file, workspace.drafts
         text = workspace.drafts.get(file)
         try:
             if os.path.isabs(file):
                 source, name, options = open_script(Path(file), text, **workspace.options)
-                self._load(source.text, Ruta("", name=name, **options))
+                self._load(Source(file, source.text), workspace, name=name, **options)
             else:
-                self._load(text or "", Ruta("", **workspace.options))
+                self._load(Source(file, text or ""), workspace, **workspace.options)
         except (RutaError, OSError) as error:
             if text is None:
                 raise
             self.failure = error
-            self._load(text, Ruta(""))
+            self._load(Source(file, text), workspace)
 
-    def _load(self, text: str, empty: Ruta) -> None:
-        self.main = read_script(Source(self._file, text))
-        self.scripts = {self._file: self.main}
-        recipe = empty.compiler.recipe
-        encoding = recipe.settings.script_encoding
-        library = _EditedLibrary(recipe.library.paths, drafts=self._drafts, encoding=encoding, scripts=self.scripts)
-        source = Source(self._file, self.main.mended.text)
-        self.recipe: Recipe = replace(recipe, source=source, library=library)
-        self.project = Project(source, recipe.name, library, recipe.settings, recipe.given.types, recipe.fixed_types)
+    def _load(self, source: Source, workspace: Workspace, **options: Any) -> None:
+        self.main = read_script(source)
+        self.scripts = {source.name: self.main}
+        encoding = Settings.from_parameters(options.get("parameters") or {}).script_encoding
+        library = partial(_EditedLibrary, drafts=workspace.drafts, encoding=encoding, scripts=self.scripts)
+        self.recipe = Recipe.of(Source(source.name, self.main.mended.text), library=library, **options)
+        self.project = self.recipe.project()
 
     @cached_property
     def typesystem(self) -> TypeSystem:

@@ -9,9 +9,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
-from cas_ruta.api import PathLike, Ruta
+from cas_ruta.api import Ruta
 from cas_ruta.cas import Array, FeatureStructure, Type, TypeSystem, View
 from cas_ruta.cas.declarations import BUILT_IN
+from cas_ruta.compilation import PathLike
 from cas_ruta.engine.runner import Runner
 from cas_ruta.errors import RutaError
 from cas_ruta.formats.cassis_adapter import CassisDocument, declarations_of

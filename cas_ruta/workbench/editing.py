@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, is_dataclass
+from dataclasses import asdict
 from time import perf_counter
 from typing import Any
 
@@ -22,7 +22,7 @@ def annotate(work: Work) -> Json:
     result: Json = {"marks": None}
     problems: list[Diagnostic] = []
     try:
-        compiler = work.compile().compiler
+        compiler = work.compile()
         problems, result = list(compiler.program.diagnostics), result | _about(work, compiler.program)
         if work.document:
             with work.opened(compiler) as (document, runner):
@@ -52,7 +52,7 @@ def complete(work: Work, name: str, text: str, offset: int) -> Json:
     from cas_ruta.assist import completion
 
     found = completion.complete(text, UnitIndex(text).to_point(offset), work.project.path(name))
-    return {"options": [asdict(each) if is_dataclass(each) else each._asdict() for each in found]}
+    return {"options": list(map(asdict, found))}
 
 
 def _about(work: Work, program: Program) -> Json:

@@ -28,7 +28,7 @@ def learn(work: Work, type: str, algorithm: str) -> Json:
         paths,
         [type],
         algorithm or None,
-        within=WHOLE_DOCUMENT,
+        instance=WHOLE_DOCUMENT,
         progress=report_progress,
         time_budget=_SECONDS,
         typesystem=Descriptor(list(types.merged)),

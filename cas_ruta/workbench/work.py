@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from cas_ruta.analysis.annotated import AnnotatedText, short_name, take_out
@@ -13,14 +14,13 @@ from cas_ruta.analysis.documents import text_view
 from cas_ruta.analysis.evaluation.comparing import RUTA_TYPES
 from cas_ruta.analysis.terminal import Excerpt
 from cas_ruta.analysis.testing.watching import made_types
-from cas_ruta.api import Ruta
 from cas_ruta.cas import Document
-from cas_ruta.compilation import Compiler
+from cas_ruta.compilation import Compiler, Recipe
 from cas_ruta.engine.library import Library, Shelf, Stored
 from cas_ruta.engine.runner import Runner
-from cas_ruta.errors import InputError, RutaError, Source
+from cas_ruta.errors import InputError, RutaError
 from cas_ruta.java.strings import UnitIndex
-from cas_ruta.projects import open_project
+from cas_ruta.projects.opening import open_script
 from cas_ruta.workbench.project import Project
 
 MAX_DOCUMENT_BYTES = 50_000_000
@@ -47,18 +47,13 @@ class Work:
     drafts: dict[str, str]
     document: str | None
 
-    def compile(self) -> Ruta:
-        """The result may have errors."""
+    def compile(self) -> Compiler:
+        """Its program may have errors."""
         if self.script is None:
-            return Ruta("")
-        source, name, options = open_project(self.project.path(self.script))
+            return Compiler(Recipe.of(""))
         drafts = {str(self.project.path(file)): text for file, text in self.drafts.items()}
-        ruta = Ruta("", name=name, **options)
-        recipe = ruta.compiler.recipe
-        source = Source(source.name, drafts.get(source.name, source.text))
-        library = _DraftLibrary(recipe.library.paths, drafts=drafts)
-        ruta.__setstate__(Compiler(replace(recipe, source=source, library=library)))
-        return ruta
+        source, name, options = open_script(file := self.project.path(self.script), drafts.get(str(file)))
+        return Compiler(Recipe.of(source, name=name, library=partial(_DraftLibrary, drafts=drafts), **options))
 
     def corpus(self, names: Sequence[str], compiler: Compiler | None) -> Corpus:
         return Corpus([self.project.path(each) for each in names], compiler)
@@ -74,7 +69,7 @@ class Work:
         """The open document, as the rules get it."""
         if self.document is None:
             raise RutaError("Open a document first.")
-        document, runner = self.read(self.document, compiler or self.compile().compiler)
+        document, runner = self.read(self.document, compiler or self.compile())
         with closing(document):
             self.hide_answers(document, runner)
             yield document, runner

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from cas_ruta.analysis.annotated import AnnotatedText, display_names, listed, short_name, take_out
-from cas_ruta.analysis.corpus import Corpus, PathLike
+from cas_ruta.analysis.corpus import Corpus
 from cas_ruta.analysis.documents import text_view
 from cas_ruta.analysis.evaluation import Evaluation, evaluate
 from cas_ruta.analysis.evaluation.comparing import RUTA_TYPES
@@ -20,14 +20,14 @@ from cas_ruta.analysis.testing.results import Report
 from cas_ruta.analysis.testing.watching import made_types, watched
 from cas_ruta.api import Ruta
 from cas_ruta.cas.document import INITIAL_VIEW
-from cas_ruta.compilation import warnings_of
+from cas_ruta.compilation import Compiler, PathLike, warnings_of
 from cas_ruta.engine.program import Program
 from cas_ruta.errors import RutaError
 from cas_ruta.projects.layout import gold_folder, old_test_results
 
 
 def run_tests(
-    script: Ruta | PathLike,
+    script: Ruta | Compiler | PathLike,
     gold: PathLike | Iterable[PathLike] = (),
     types: Iterable[str] = (),
     *,
@@ -45,10 +45,11 @@ def run_tests(
     by default `Main.accepted.json` beside `Main.ruta`; `accept` writes it. With `strict`, each rule must match
     somewhere. `reading` are options of `Corpus`.
     """
-    ruta = script if isinstance(script, Ruta) else Ruta.from_file(script, raise_errors=False)
-    ruta.compiler.raise_certain_errors()
-    source = ruta.compiler.recipe.source
-    compiler, matched = watched(ruta.compiler)
+    if isinstance(script, str | os.PathLike):
+        script = Ruta.from_file(script, raise_errors=False)
+    compiler, matched = watched((script.compiler if isinstance(script, Ruta) else script).recipe)
+    compiler.raise_certain_errors()
+    source = compiler.recipe.source
     examples, paths = examples_in(source), [gold] if isinstance(gold, str | os.PathLike) else list(gold)
     paths = paths or list(filter(None, [gold_folder(Path(source.name))]))
     if not paths and (accept or not examples):

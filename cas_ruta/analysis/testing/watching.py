@@ -41,10 +41,10 @@ class _WatchedRecipe(Recipe):
         return apply
 
 
-def watched(compiler: Compiler) -> tuple[Compiler, dict[Span, bool]]:
-    """A compiler for the same script, whose rules record in the dictionary that they have matched."""
+def watched(recipe: Recipe) -> tuple[Compiler, dict[Span, bool]]:
+    """A compiler whose rules record in the dictionary that they have matched."""
     matched: dict[Span, bool] = {}
-    values = {each.name: getattr(compiler.recipe, each.name) for each in fields(Recipe)}
+    values = {each.name: getattr(recipe, each.name) for each in fields(Recipe)}
     return Compiler(_WatchedRecipe(**values, matched=matched)), matched
 
 
