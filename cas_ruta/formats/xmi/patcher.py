@@ -31,7 +31,7 @@ class Patcher(Writer):
         self.sofa_ids = {name: str(self.records.ids[row]) for name, row in document.sofa_rows.items()}
         self._edits: list[tuple[int, int, str]] = []
         self._is_refused = self.records.is_of([not self.keeps(name) for name in self.records.type_names])
-        self._changes = {
+        self.changed_rows = {
             int(table.rows[place]): (table, place) for table in self.store.tables.values() for place in table.changes
         }
         self._reach: Reach | None = None
@@ -55,8 +55,8 @@ class Patcher(Writer):
     def write(self) -> bytes:
         views = list(self.document.views.values())
         kept = {view.name: self._remaining_rows(view) for view in views}
-        self._reach = self._find_survivors(kept)
-        self._revived = [row for row in self._changes if self._reach is None or self._reach.reached[row]]
+        self._reach = self.find_survivors(kept)
+        self._revived = [row for row in self.changed_rows if self._reach is None or self._reach.reached[row]]
         listed = {view.name: self._list_members(view, kept[view.name]) for view in views}
         self._write_changes()
         numbers = sofa_numbers(self.document)
@@ -65,11 +65,11 @@ class Patcher(Writer):
         self._write_changes()
         for view in views:
             self.write_view(view, listed[view.name])
-        self._delete_rows(self.records.rows_of(VIEW))
+        self.delete_rows(self.records.rows_of(VIEW))
         if self._reach is not None:
-            self._delete_rows(np.flatnonzero(~self._reach.reached[:-1]))
+            self.delete_rows(np.flatnonzero(~self._reach.reached[:-1]))
             self._null_refused_references(self._reach)
-        return self._patched()
+        return self.patched()
 
     def _remaining_rows(self, view: View) -> Indices:
         """The members that keep their place in the view's list."""
@@ -99,7 +99,7 @@ class Patcher(Writer):
             return self.elements.raw(field).decode()
         return " ".join(map(str, self.records.ids[rows].tolist()))
 
-    def _find_survivors(self, kept: dict[str, Indices]) -> Reach | None:
+    def find_survivors(self, kept: dict[str, Indices]) -> Reach | None:
         """None if all rows stay. What was out of every view's reach in the input stays too."""
         indexed = self.document.member_rows
         has_new_references = any(
@@ -125,7 +125,7 @@ class Patcher(Writer):
         names = self.elements.field_names
         replaced = [
             row * len(names) + names[name]
-            for row, (table, place) in self._changes.items()
+            for row, (table, place) in self.changed_rows.items()
             for name in table.changes[place]
             if name in names
         ]
@@ -136,10 +136,10 @@ class Patcher(Writer):
         self.write_waiting()
         while self._revived:
             rows, self._revived = self._revived, []
-            changed = [row for row in rows if row in self._changes]
+            changed = [row for row in rows if row in self.changed_rows]
             sofas = self.records.integers("sofa", np.array(changed, np.int64)).tolist()
             for row, sofa in zip(changed, sofas, strict=True):
-                self._edit_row(row, *self._changes[row], str(sofa))
+                self._edit_row(row, *self.changed_rows[row], str(sofa))
             self.write_waiting()
 
     def _edit_row(self, row: int, table: Table, place: int, sofa: str) -> None:
@@ -165,7 +165,7 @@ class Patcher(Writer):
             self._edits.append((start - 1, int(elements.value_ends[field]) + 1, ""))
         self._edits += [(each.start, each.end, "") for each in elements.children.get(row, ()) if each.name == name]
 
-    def _delete_rows(self, rows: Indices) -> None:
+    def delete_rows(self, rows: Indices) -> None:
         bounds = zip(self.elements.starts[rows].tolist(), self.elements.ends[rows].tolist(), strict=True)
         self._edits += [(start, end, "") for start, end in bounds]
 
@@ -176,7 +176,7 @@ class Patcher(Writer):
             if not is_needed:
                 return
         if row is not None:
-            self._delete_rows(np.array([row]))
+            self.delete_rows(np.array([row]))
         self.write_sofa(view, number)
 
     def _null_refused_references(self, reach: Reach) -> None:
@@ -191,7 +191,7 @@ class Patcher(Writer):
             else:
                 self._delete_feature(int(elements.owners[field]), elements.name(field))
 
-    def _patched(self) -> bytes:
+    def patched(self) -> bytes:
         elements, source = self.elements, self.elements.source
         if "xmi" not in elements.namespaces:
             self.declarations[f' xmlns:xmi="{XMI_NAMESPACE}"'] = None

@@ -21,8 +21,8 @@ from cas_ruta.formats.descriptors import parse_typesystem
 from cas_ruta.formats.files import decode_text
 from cas_ruta.formats.markup import without_declared_encoding
 from cas_ruta.formats.xmi import read_xmi, write_xmi
+from cas_ruta.formats.xmi.delta import DeltaWriter
 from cas_ruta.formats.xmi.reader import StoredDocument
-from cas_ruta.integrations.server.delta import DeltaWriter
 from cas_ruta.integrations.server.messages import (
     JSON,
     MEDIA_TYPES,

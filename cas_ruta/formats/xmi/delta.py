@@ -34,9 +34,9 @@ class DeltaWriter(Patcher):
                 + "/>"
             )
 
-    def _find_survivors(self, kept: dict[str, Indices]) -> None:
+    def find_survivors(self, kept: dict[str, Indices]) -> None:
         """Java may hold a structure that no index leads to any more, so changes to it are sent too."""
 
-    def _patched(self) -> bytes:
-        self._delete_rows(np.setdiff1d(np.arange(len(self.elements.starts)), list(self._changes)))
-        return super()._patched()
+    def patched(self) -> bytes:
+        self.delete_rows(np.setdiff1d(np.arange(len(self.elements.starts)), list(self.changed_rows)))
+        return super().patched()
