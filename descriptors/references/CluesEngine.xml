@@ -328,9 +328,9 @@
       <capability>
         <inputs>
           <type>references.Clues.Clue</type>
-          <type>references.Clues.Link</type>
-          <type>references.Clues.Year</type>
-          <type>references.Clues.Month</type>
+          <type>references.Clues.LinkText</type>
+          <type>references.Clues.YearNumber</type>
+          <type>references.Clues.MonthName</type>
           <type>references.Clues.Days</type>
           <type>references.Clues.Separator</type>
           <type>references.Clues.Bracket</type>
@@ -342,13 +342,13 @@
           <type>references.Clues.Numbering</type>
           <type>references.Clues.PlainWord</type>
           <type>references.Clues.Phrase</type>
-          <type>references.Clues.Source</type>
+          <type>references.Clues.SourcePhrase</type>
         </inputs>
         <outputs>
           <type>references.Clues.Clue</type>
-          <type>references.Clues.Link</type>
-          <type>references.Clues.Year</type>
-          <type>references.Clues.Month</type>
+          <type>references.Clues.LinkText</type>
+          <type>references.Clues.YearNumber</type>
+          <type>references.Clues.MonthName</type>
           <type>references.Clues.Days</type>
           <type>references.Clues.Separator</type>
           <type>references.Clues.Bracket</type>
@@ -360,7 +360,7 @@
           <type>references.Clues.Numbering</type>
           <type>references.Clues.PlainWord</type>
           <type>references.Clues.Phrase</type>
-          <type>references.Clues.Source</type>
+          <type>references.Clues.SourcePhrase</type>
         </outputs>
       </capability>
     </capabilities>

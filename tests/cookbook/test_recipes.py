@@ -156,7 +156,7 @@ def test_the_command_copies_all_and_keeps_changed_files(tmp_path, capsys):
     (copy / "Lines.ruta").unlink()
     assert main(["cookbook", str(copy.parent)]) == 0
     assert contents(copy) == contents(FOLDER) | {Path("drugs.csv"): b"mine"}
-    assert capsys.readouterr().out.count("was kept") == 1
+    assert capsys.readouterr().err.count("was kept") == 1
 
 
 def test_java_ruta_gives_the_same(recipes, shared, tmp_path):

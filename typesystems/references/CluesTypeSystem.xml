@@ -12,17 +12,17 @@
       <supertypeName>uima.tcas.Annotation</supertypeName>
     </typeDescription>
     <typeDescription>
-      <name>references.Clues.Link</name>
+      <name>references.Clues.LinkText</name>
       <description>Declared in references.Clues.</description>
       <supertypeName>references.Clues.Clue</supertypeName>
     </typeDescription>
     <typeDescription>
-      <name>references.Clues.Year</name>
+      <name>references.Clues.YearNumber</name>
       <description>Declared in references.Clues.</description>
       <supertypeName>references.Clues.Clue</supertypeName>
     </typeDescription>
     <typeDescription>
-      <name>references.Clues.Month</name>
+      <name>references.Clues.MonthName</name>
       <description>Declared in references.Clues.</description>
       <supertypeName>references.Clues.Clue</supertypeName>
     </typeDescription>
@@ -82,7 +82,7 @@
       <supertypeName>references.Clues.Clue</supertypeName>
     </typeDescription>
     <typeDescription>
-      <name>references.Clues.Source</name>
+      <name>references.Clues.SourcePhrase</name>
       <description>Declared in references.Clues.</description>
       <supertypeName>references.Clues.Clue</supertypeName>
     </typeDescription>
