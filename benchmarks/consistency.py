@@ -22,10 +22,13 @@ from time import process_time
 from threadpoolctl import threadpool_limits
 
 from benchmarks import references
+from cas_ruta.analysis import Counts
 from cas_ruta.consistency import Context, Entity
-from cas_ruta.consistency.models import MODELS, LinearCRF, StackedCRF, predict_by_folds
+from cas_ruta.consistency.crf import LinearCRF, StackedCRF
+from cas_ruta.consistency.crf.model_file import MODELS
+from cas_ruta.consistency.crf.scoring import count_tokens
+from cas_ruta.consistency.crf.training import predict_by_folds
 from cas_ruta.consistency.pysubgroup_search import PysubgroupSearch
-from cas_ruta.consistency.scoring import count_tokens, f1
 from cas_ruta.consistency.search import QUALITIES, Found, Quality, bitset_search
 from cas_ruta.consistency.selectors import Table
 from cas_ruta.consistency.style import BOUNDARIES, targets_of
@@ -78,7 +81,7 @@ def _cross_validate(corpus: Corpus, name: str, seed: int) -> list[float]:
     for context, gold, found in zip(*corpus, predicted, strict=True):
         exact += len(set(context.fields(gold)) & set(context.fields(found)))
         total += len(gold) + len(found)
-    return [f1(counts.values()), f1(counts[each] for each in MAIN_LABELS), 2 * exact / total, seconds]
+    return [counts.micro.f1, sum(map(counts.by_type.get, MAIN_LABELS), Counts()).f1, 2 * exact / total, seconds]
 
 
 def compare_searches(corpus: Corpus, step: int = 6) -> None:

@@ -5,13 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cas_ruta.api import Ruta
 from cas_ruta.batch.writing import no_text_in
 from cas_ruta.cas import Document, View
 from cas_ruta.cas.document import INITIAL_VIEW
+from cas_ruta.compilation import Compiler
+from cas_ruta.engine.runner import Runner
 from cas_ruta.errors import RutaError
+
+if TYPE_CHECKING:
+    from cas_ruta.formats.cassis_adapter import CassisDocument
 
 
 @cache
@@ -29,15 +34,19 @@ def opened(item: Any, *, write_back: bool = False) -> Iterator[Document]:
         with closing(Document.from_text(item, without_rules().program.schema.typesystem)) as document:
             yield document
     elif hasattr(item, "sofas"):
-        from cas_ruta.formats.cassis_adapter import CassisDocument, declarations_of
-
-        runner = without_rules().compiler.runner_for(declarations_of(item.typesystem))
-        with closing(CassisDocument(item, runner.program.schema.typesystem)) as live:
+        with closing(from_cassis(item, without_rules().compiler)[0]) as live:
             yield live
             if write_back:
                 live.write_back()
     else:
         raise TypeError(f"a document must be a cassis.Cas or a text, not {type(item).__name__}")
+
+
+def from_cassis(cas: Any, compiler: Compiler) -> tuple[CassisDocument, Runner]:
+    from cas_ruta.formats.cassis_adapter import CassisDocument, declarations_of
+
+    runner = compiler.runner_for(declarations_of(cas.typesystem))
+    return CassisDocument(cas, runner.program.schema.typesystem), runner
 
 
 def text_view(document: Document, name: str | None = None) -> View:

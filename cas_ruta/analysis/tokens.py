@@ -5,6 +5,7 @@ from __future__ import annotations
 from cas_ruta.engine.runtime.seeds import KINDS, Seeds
 from cas_ruta.java.strings import UnitIndex
 
+LINE = r"[^\s\uFEFF](?:[^\r\n]*\S)?"  # Without the white space around it.
 _WHITE_SPACE = {KINDS[name] for name in ("SPACE", "NBSP", "BREAK")}
 _IS_TOKEN = bytes(code != 0 and code not in _WHITE_SPACE for code in range(256))
 

@@ -47,8 +47,6 @@ def run(options: argparse.Namespace) -> int:
         return _count(options)
     constraints = [each for file, weight in options.constraints for each in _read(file, weight, options)]
     corpus, gold = reports.open_corpora(options, options.inputs, options.gold, *(at for at, _ in options.constraints))
-    if gold and not options.script:
-        corpus.prefer_own_types()  # The given ones are those of the gold documents, whose short names would clash.
     try:
         ranking = rank(corpus, constraints, gold=gold, types=options.types, match=options.match, view=options.view)
     finally:

@@ -4,6 +4,7 @@ Files are paired by name, so a.txt, a.txt.xmi and a.json go together.
 
 examples:
   cas-ruta evaluate gold/ annotated/
+  cas-ruta evaluate gold/ --script Main.ruta --types Author Title
   cas-ruta evaluate gold/ annotated/ --types Author Title --match token --instance Reference --html report.html
 """
 
@@ -11,6 +12,7 @@ from __future__ import annotations
 
 import argparse
 import os
+from collections.abc import Iterator
 
 from cas_ruta.analysis.corpus import Corpus
 from cas_ruta.analysis.evaluation import Evaluation, evaluate
@@ -19,14 +21,17 @@ from cas_ruta.batch.folders import TYPESYSTEM_FILE
 from cas_ruta.cli import reports, values
 from cas_ruta.cli.console import console
 from cas_ruta.cli.options import REPORT, add_shared
-from cas_ruta.cli.parser import Parser
+from cas_ruta.cli.parser import Parser, UsageError
 from cas_ruta.errors import RutaError
+
+_MANY = 200  # So many annotations are hardly ever all found.
 
 
 def add_arguments(parser: Parser) -> None:
     add = parser.add_argument
     add_shared(parser, "gold", nargs=None)
-    add("predicted", metavar="PREDICTED", help="the same texts with the annotations to judge, or for --script without")
+    judged = "the same texts with the annotations to judge (default: GOLD without its labels, for --script)"
+    add("predicted", nargs="?", metavar="PREDICTED", help=judged)
     add_shared(parser, "--types", note="default: those in the gold documents")
     add_shared(parser, "--match", default="exact", note="default: exact")
     add_shared(parser, "--features", "--all-features", "--instance")
@@ -40,7 +45,9 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    predicted, gold = reports.open_corpora(options, [options.predicted], [options.gold])
+    if not (options.predicted or options.script):
+        raise UsageError("give the PREDICTED documents, or a script that makes them with --script")
+    predicted, gold = reports.open_corpora(options, [options.predicted or options.gold], [options.gold])
     assert gold
     try:
         evaluation = evaluate(
@@ -57,8 +64,20 @@ def run(options: argparse.Namespace) -> int:
             _write_verdicts(evaluation, gold, predicted, options)
     finally:
         console.warn([*gold.warnings, *predicted.warnings])
+    console.warn(_doubts(evaluation, options))
     reports.present(evaluation, options, lambda: as_text(evaluation, options.errors, options.by_document))
     return 0
+
+
+def _doubts(evaluation: Evaluation, options: argparse.Namespace) -> Iterator[str]:
+    """Signs that the figures do not measure what was meant."""
+    total, lacking = evaluation.micro, [name for name, at in evaluation.by_type.items() if not at.tp + at.fp]
+    if not total.tp + total.fp:
+        yield "the predicted documents have no annotation of these types" + "; add --script" * (not options.script)
+    elif lacking and not options.types:
+        yield f"no {', '.join(lacking)} is predicted, which lowers the averages; choose the types with --types"
+    if total.fp and not total.fn and total.tp >= _MANY:
+        yield "nothing is missed. If the predictions were made on gold documents, these still hold the gold labels."
 
 
 def _write_verdicts(evaluation: Evaluation, gold: Corpus, predicted: Corpus, options: argparse.Namespace) -> None:

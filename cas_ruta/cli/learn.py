@@ -5,7 +5,7 @@ trabal learns to correct the labelling that --predicted gives.
 
 examples:
   cas-ruta learn gold/ --types Author Title --preprocess Features.ruta -o Learnt.ruta
-  cas-ruta learn gold/ --types Author Title --algorithm whisk --test more-gold/ -o Learnt.ruta
+  cas-ruta learn gold/ --types Author Title --instance Reference --test more-gold/ -o Learnt.ruta
   cas-ruta learn gold/ --types Author Title --algorithm trabal --predicted annotated/ -o Corrections.ruta
 """
 
@@ -18,9 +18,10 @@ from collections.abc import Iterator
 from dataclasses import fields
 from typing import Any
 
+from cas_ruta.analysis.corpus import Corpus
 from cas_ruta.analysis.evaluation.report import as_text
-from cas_ruta.batch.plan import Plan
-from cas_ruta.cli import values
+from cas_ruta.batch.plan import HOW_TO_REPLACE
+from cas_ruta.cli import reports, values
 from cas_ruta.cli.console import console
 from cas_ruta.cli.options import RUNNING, add_shared
 from cas_ruta.cli.parser import Parser
@@ -28,9 +29,10 @@ from cas_ruta.cli.scripts import load_ruta, ruta_arguments
 from cas_ruta.errors import RutaError
 from cas_ruta.induction import Learnt, learn
 from cas_ruta.induction.algorithms import ALGORITHMS
-from cas_ruta.induction.host import documents_in
-from cas_ruta.induction.learning import SIGNATURE
+from cas_ruta.induction.learning import SIGNATURE, typesystem_file
 from cas_ruta.induction.settings import Settings
+
+_HEAD = 300  # The characters in which a learnt file has its signature.
 
 
 def add_arguments(parser: Parser) -> None:
@@ -39,8 +41,8 @@ def add_arguments(parser: Parser) -> None:
     add_shared(parser, "--types", required=True, note="those to learn")
     add("--algorithm", help="how rules are found (default: the best for each type)", **values.one_of(ALGORITHMS))
     add("--predicted", nargs="+", metavar="INPUT", help="for trabal: the same texts with a faulty labelling")
-    add("--test", nargs="+", metavar="GOLD", help="more labelled documents, on which the script is only scored")
-    add("--within", metavar="TYPE", help="rules run inside its annotations (default: found out; Document for none)")
+    add_shared(parser, "--test")
+    add_shared(parser, "--instance", note="rules run inside it; default: found out; Document for none")
     add_shared(parser, "--input-types", note="besides those that --script makes")
     add_shared(parser, "--features", note="with their type, as in Token.pos")
     add("--slots", nargs="+", action="append", default=[], metavar="TYPE", help="for whisk: marked by one rule")
@@ -58,22 +60,22 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    test = documents_in(options.test or [], options.include)
+    gold, test = reports.open_for_learning(options)
+    predicted = options.predicted and Corpus(options.predicted, include=options.include)
     if options.output:
-        _check_output(options, test)
+        _check_output(options, predicted)
     console.progress("preprocessing")
     learnt = learn(
-        options.gold,
+        gold,
         options.types,
         options.algorithm,
         preprocess=options.script,
-        predicted=options.predicted,
-        within=options.within,
+        predicted=predicted,
+        instance=options.instance,
         input_types=options.input_types,
         features=options.features or (),
         slots=options.slots,
         view=options.view,
-        include=options.include,
         folder=os.path.dirname(options.output or "") or os.curdir,
         progress=console.progress,
         **{each.name: getattr(options, each.name) for each in fields(Settings)},
@@ -88,24 +90,20 @@ def run(options: argparse.Namespace) -> int:
         score = learnt.evaluate().micro.f1
         console.summary(f"{learnt.rule_count:,} rules, with F1 {score:.3f} on the documents that they were learnt from")
     if test:
-        scores = as_text(
-            learnt.evaluate(test, options.predicted and documents_in(options.predicted, options.include)), errors=0
-        )
+        scores = as_text(learnt.evaluate(test, predicted), errors=0)
         (console.result if options.output else console.say)(f"On the test documents:\n{scores}")
     return 0
 
 
-def _check_output(options: argparse.Namespace, test: list[str]) -> None:
+def _check_output(options: argparse.Namespace, predicted: Corpus | None) -> None:
     """Before the search, so that it is not in vain."""
-    output, inputs = options.output, documents_in([*options.gold, *(options.predicted or [])], options.include)
-    if os.path.isdir(output):
-        raise RutaError(f"{output}: is a folder, but the output is one script")
-    if Plan([*inputs, *test, *options.typesystem, *filter(None, [options.script])]).is_input(output):
-        raise RutaError(f"{output}: is an input, and the learnt script would replace it")
-    if os.path.isfile(output) and os.path.getsize(output) and not options.overwrite:
-        with open(output, encoding="utf-8", errors="replace") as file:
-            if SIGNATURE not in file.readline():
-                raise RutaError(f"{output}: is not a learnt script. Write elsewhere, or replace it with --overwrite.")
+    if predicted:
+        reports.refuse_to_replace(options.output, predicted)
+    for path in () if options.overwrite else (options.output, typesystem_file(options.output)):
+        if os.path.isfile(path) and os.path.getsize(path):
+            with open(path, encoding="utf-8", errors="replace") as file:
+                if SIGNATURE not in file.read(_HEAD):
+                    raise RutaError(f"{path}: is not a learnt script or its types. {HOW_TO_REPLACE}")
 
 
 def _missing_paths(learnt: Learnt, options: argparse.Namespace) -> Iterator[str]:

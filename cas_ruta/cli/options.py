@@ -20,7 +20,7 @@ BATCH = ("--keep-type", "--drop-type", "--skip-existing", "--overwrite", "--jobs
 REPORT = (*READING, "--json", "--html", "--quiet", *RUNNING)
 
 _SHARED: dict[str, tuple[str | None, tuple[str, ...], dict[str, Any]]] = {}
-_NOTES = {"--time-limit": f"default: {Settings().time_limit:g}"}
+_NOTES = {"--instance": "default: the document", "--time-limit": f"default: {Settings().time_limit:g}"}
 _FLAG: dict[str, Any] = {"action": "store_true"}
 _MANY: dict[str, Any] = {"action": "append", "default": []}
 _PAIRS: dict[str, Any] = {**_MANY, "type": values.name_and_value}
@@ -63,7 +63,8 @@ _define(
     "the same span, overlapping spans, or token by token",
     **values.one_of(("exact", "partial", "token")),
 )
-_define(None, "--instance", "TYPE", "the unit of text, such as Reference (default: the document)")
+_define(None, "--instance", "TYPE", "the unit of text, such as Reference")
+_define(None, "--test", "GOLD", "more labelled documents, on which the result is only scored", nargs="+")
 _define(None, "--folds", "N", "the parts for cross-validation by document", type=values.positive_number)
 _define(None, "--port", "N", "the port to listen on; 0 takes a free one", type=values.port)
 

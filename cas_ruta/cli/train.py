@@ -3,7 +3,7 @@
 The stacked, comb and skyp models also use each document's own style.
 
 examples:
-  cas-ruta train gold/ --instance Reference --types Author Title Date -o references.crf
+  cas-ruta train gold/ --instance Reference --types Author Title Date --test more-gold/ -o references.crf
   cas-ruta train gold/ --instance Reference --types Author Title Date --model linear --folds 5
   cas-ruta train gold/ --instance Line --types Client --script Lists.ruta --input-types Suffix Bold -o clients.crf
 """
@@ -12,23 +12,18 @@ from __future__ import annotations
 
 import argparse
 import json
-import os
 from collections.abc import Mapping
 from time import monotonic
 from typing import Any
 
+from cas_ruta.analysis.evaluation.report import as_text, type_table
 from cas_ruta.analysis.terminal import counted
-from cas_ruta.batch.plan import Plan
-from cas_ruta.batch.reading import Reader
 from cas_ruta.cas.typesystem import DOCUMENT_ANNOTATION
-from cas_ruta.cli import values
+from cas_ruta.cli import reports, values
 from cas_ruta.cli.console import console
 from cas_ruta.cli.options import RUNNING, add_shared
 from cas_ruta.cli.parser import Parser, UsageError
-from cas_ruta.cli.scripts import load_optional
-from cas_ruta.consistency.gold import read_gold, unused
-from cas_ruta.consistency.scoring import Counts, count_tokens, f1
-from cas_ruta.errors import RutaError
+from cas_ruta.cli.scripts import load_optional, ruta_arguments
 
 
 def add_arguments(parser: Parser) -> None:
@@ -39,6 +34,7 @@ def add_arguments(parser: Parser) -> None:
     models = values.one_of(("linear", "stacked", "comb", "skyp"))
     add("--model", default="stacked", help="the kind of CRF (default: %(default)s)", **models)
     add_shared(parser, "--input-types", note="also those that --script makes")
+    add_shared(parser, "--test")
     add_shared(parser, "--folds", note="its scores are printed; default: none")
     add("--seed", type=values.whole_number, default=0, metavar="N", help="of the folds (default: %(default)s)")
     parameter = "a parameter of the model; repeatable"
@@ -49,31 +45,31 @@ def add_arguments(parser: Parser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    if options.output is None and options.folds is None:
-        raise UsageError("give a file for the model with -o, or --folds to only cross-validate")
-    from cas_ruta.consistency.model_file import Tagger
-    from cas_ruta.consistency.models import MODELS, predict_by_folds
+    if options.output is None and options.folds is None and not options.test:
+        raise UsageError("give a file for the model with -o, or --folds or --test to only score it")
+    from cas_ruta.consistency.crf.model_file import MODELS
+    from cas_ruta.consistency.crf.scoring import count_tokens
+    from cas_ruta.consistency.crf.tagger import Tagger
+    from cas_ruta.consistency.crf.training import notes_on, predict_by_folds, read_gold
 
-    model, started = MODELS[options.model](), monotonic()
+    model, started, progress = MODELS[options.model](), monotonic(), console.progress
     model.set_params(**_parameters(options.set, model.get_params())).check_parameters()
-    plan = Plan(filter(None, [options.script, *options.typesystem]))
-    plan.add_inputs(options.gold, options.include)
-    if options.output and (os.path.isdir(options.output) or plan.is_input(options.output)):
-        raise RutaError(f"{options.output}: is a folder or an input; give another file for the model")
-    paths = [task.source for task in plan.tasks]
-    progress = console.progress
-    progress(f"reading {len(paths):,} documents")
-    reader = Reader(load_optional(options).compiler, plan.folders)
-    gold = read_gold(reader, paths, options.view, options.instance, options.types, options.input_types)
-    console.warn(unused(gold))
+    corpus, test = reports.open_for_learning(options, load_optional(options).compiler)
+    gold = read_gold(corpus, options.view, options.instance, options.types, options.input_types)
+    console.warn(notes_on(gold))
     if options.folds is not None:
         predicted = predict_by_folds(model, gold.contexts, gold.entities, options.folds, options.seed, progress)
-        _print_scores(count_tokens(gold.contexts, gold.entities, predicted))
+        console.result(f"By token, in folds:\n{type_table(count_tokens(gold.contexts, gold.entities, predicted))}")
+    if options.output is None and not test:
+        return 0
+    model.fit(gold.contexts, gold.entities, progress)
+    tagger = Tagger(model, gold.instance, gold.features, options.script, ruta_arguments(options))
     if options.output is not None:
-        Tagger(model.fit(gold.contexts, gold.entities, progress), gold.instance, gold.features).save(options.output)
-        console.summary(
-            f"{options.output}: trained on {counted(len(paths), 'document')} in {monotonic() - started:.0f} s"
-        )
+        tagger.save(options.output)
+        documents = counted(len(gold.contexts), "document")
+        console.summary(f"{options.output}: trained on {documents} in {monotonic() - started:.0f} s")
+    if test:
+        console.result(f"On the test documents:\n{as_text(tagger.evaluate(test, options.view), errors=0)}")
     return 0
 
 
@@ -87,12 +83,3 @@ def _parameters(pairs: list[tuple[str, str]], defaults: Mapping[str, Any]) -> di
         except ValueError:
             values[name] = text
     return values
-
-
-def _print_scores(counts: Mapping[str, Counts]) -> None:
-    rows = {**counts, "all (micro)": Counts(*map(sum, zip(*counts.values(), strict=True)))}
-    width = max(map(len, rows))
-    console.result(f"{'by token':{width}}  precision  recall      F1   tokens")
-    for name, each in rows.items():
-        precision, recall = (each.correct / max(1, total) for total in (each.predicted, each.gold))
-        console.result(f"{name:{width}}  {precision:9.4f}  {recall:6.4f}  {f1([each]):6.4f}  {each.gold:7,}")

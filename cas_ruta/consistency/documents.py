@@ -2,22 +2,13 @@
 
 from __future__ import annotations
 
-import re
-import warnings
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from cas_ruta.cas import Document, FeatureStructure, Type, TypeSystem, View
+from cas_ruta.cas import FeatureStructure, Type, TypeSystem, View
 from cas_ruta.consistency.context import Context, Entity, Span
 from cas_ruta.engine.suggestions import did_you_mean
 from cas_ruta.errors import RutaError
 from cas_ruta.java.strings import UnitIndex
-
-if TYPE_CHECKING:
-    from cas_ruta.consistency.model_file import Tagger
-
-_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 
 
 def find_type(types: TypeSystem, name: str, hint: str = "") -> Type:
@@ -58,39 +49,3 @@ class Sheet:
 
     def annotations(self, entities: Iterable[Entity], types: Mapping[str, Type]) -> list[FeatureStructure]:
         return [FeatureStructure(types[each.label], *self.units(each)) for each in entities]
-
-    def tagged(self, tagger: Tagger, types: TypeSystem, instance: Type) -> list[FeatureStructure]:
-        """The annotations that a model finds and the view does not have yet."""
-        hint = "The model needs it as a feature; run the script that made it for the training."
-        marks = {name: find_type(types, name, hint) for name in tagger.features}
-        kinds = {label: find_type(types, label, "The model makes it.") for label in tagger.model.classes_[1:]}
-        (predicted,) = tagger.model.predict([self.context(instance, marks)])
-        present = {(*self.span(each), label) for label, kind in kinds.items() for each in self.select(kind)}
-        return self.annotations((each for each in predicted if each not in present), kinds)
-
-
-@dataclass(frozen=True)
-class Tagging:
-    """The last step for each document of a batch. It gives warnings."""
-
-    tagger: Tagger
-    view: str
-
-    def __call__(self, document: Document) -> list[str]:
-        view, types, notes = document.views.get(self.view), document.typesystem, []
-        if view is None or view.text is None:
-            return []
-        sheet, instance = Sheet(view, document.name), find_type(types, self.tagger.instance)
-        if type(document) is Document and not view.select(instance):
-            notes.append(f"warning: in plain text, each line is taken as one {instance.short_name}")
-            lines = (Entity(*each.span(), "") for each in _LINE.finditer(view.text))
-            for each in sheet.annotations(lines, {"": instance}):
-                view.add(each)
-        elif not view.select(instance):
-            notes.append(f"warning: {document.name}: has no {instance.name}, so nothing is tagged")
-        if any(view.select(find_type(types, label)) for label in self.tagger.model.classes_[1:]):
-            notes.append("warning: the input has annotations of the model's types; they are kept beside the new ones")
-        with warnings.catch_warnings(record=True) as caught:
-            for each in sheet.tagged(self.tagger, types, instance):
-                view.add(each)
-        return [*notes, *(f"warning: {each.message}" for each in caught)]

@@ -70,7 +70,8 @@ def apply_style(
 
 def apply_model(job: Job, model: str = "", instance: str = "") -> None:
     """Annotates with a model from `cas-ruta train`, which is looked for on the resource path."""
-    from cas_ruta.consistency.model_file import Tagger
+    from cas_ruta.consistency.crf import Tagger
+    from cas_ruta.consistency.crf.model_file import read_model
 
     library, types = job.program.project.library, job.document.typesystem
     if (stored := library.read("resource", model) if model else None) is None:
@@ -78,9 +79,9 @@ def apply_model(job: Job, model: str = "", instance: str = "") -> None:
     taggers: dict[str, Tagger] = job.program.shared.setdefault(apply_model, {})
     with _as_fault():
         if model not in taggers:
-            taggers[model] = Tagger.from_bytes(stored.data, stored.location)
+            taggers[model] = Tagger(*read_model(stored.data, stored.location))
         unit = find_type(types, instance or taggers[model].instance, "Name the type of the instances as instance.")
-        for each in _sheet(job).tagged(taggers[model], types, unit):
+        for each in taggers[model].new_annotations(_sheet(job), types, unit):
             job.add(job.view, each)
 
 

@@ -8,22 +8,25 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from cas_ruta.analysis.annotated import AnnotatedText, check_type_names, display_names, short_name, take_out
+from cas_ruta.analysis.annotated import AnnotatedText, check_type_names, display_names, short_name
 from cas_ruta.analysis.documents import text_view
-from cas_ruta.cas import Document, Type, TypeSystem, View
+from cas_ruta.analysis.tokens import LINE
+from cas_ruta.batch.selection import Selection
+from cas_ruta.cas import Type, TypeDeclaration, TypeSystem, View
 from cas_ruta.cas.ruta_types import BASIC_TYPES
 from cas_ruta.cas.typesystem import DOCUMENT_ANNOTATION
-from cas_ruta.engine.runner import Runner
 from cas_ruta.engine.suggestions import did_you_mean
-from cas_ruta.errors import InputError, RutaError
-from cas_ruta.induction.host import Host, opened_for
+from cas_ruta.errors import RutaError
+from cas_ruta.induction.host import Host
+from cas_ruta.induction.labelled import Labelled
 from cas_ruta.induction.writing import quoted
-from cas_ruta.java.strings import UnitIndex
+from cas_ruta.java.strings import UnitIndex, to_units
 from cas_ruta.language import tables
 
 Offsets = tuple[int, int]
 WHOLE_DOCUMENT = "Document"
 MAX_FEATURE_VALUES = 60
+_SHARE_OF_OTHER_LINES = 0.2
 _PROBE = "VisibleTokenForLearning"
 _PROBE_RULES = [f"DECLARE {_PROBE} (Annotation token);", f'token:ANY{{-> CREATE({_PROBE}, "token" = token)}};']
 _BUILT_IN = {DOCUMENT_ANNOTATION, *(each.name for each in BASIC_TYPES)}
@@ -38,30 +41,6 @@ class Example:
     annotations: dict[str, list[Offsets]] = field(default_factory=dict)
 
 
-class Labelled:
-    """Gold documents, and the documents that rules start from: the predicted ones, or the gold ones without labels."""
-
-    def __init__(self, host: Host, gold: list[Any], predicted: list[Any] | None, types: list[str], view: str) -> None:
-        self.view, self.types, self.is_predicted = view, types, predicted is not None
-        bare = host.compile(host.header()[:1])
-        self.gold = [AnnotatedText.of(document, types, view) for document, _ in opened_for(bare, gold)]
-        self.sources = gold
-        if predicted is not None:
-            texts = [text_view(document, view).text for document, _ in opened_for(bare, predicted)]
-            by_text = dict(zip(texts, predicted, strict=True))
-            if lone := next((each for each in self.gold if each.text not in by_text), None):
-                raise InputError(lone.name, "none of the predicted documents has its text")
-            self.sources = [by_text[each.text] for each in self.gold]
-
-    def run(self, document: Document, runner: Runner) -> dict[str, int]:
-        """Gives the number of annotations that there were before, by type."""
-        if not self.is_predicted:
-            take_out(document, self.types, self.view)
-        sizes = text_view(document, self.view).sizes()
-        runner.run(document, self.view)
-        return sizes
-
-
 class Examples:
     """`targets` has the script's name for each type to learn, and `definitions` the rules for features' values."""
 
@@ -72,6 +51,7 @@ class Examples:
         self.definitions: dict[str, str] = {}
         self.declared: set[str] = set()
         self.unused: set[str] = set()
+        self.outer_types: list[TypeDeclaration] = []  # What the rules need of the documents' type system.
         self._survey([*input_types, *([within] if within and within != WHOLE_DOCUMENT else [])], features)
         self.documents = [self._gold_of(each) for each in labelled.gold]
         self._preprocess(features)
@@ -81,14 +61,27 @@ class Examples:
             each for number in range(1, 10**6) if (each := name + str(number) * (number > 1)) not in self._taken
         )
 
+    def brings_lines(self, name: str) -> bool:
+        """Whether the documents bring annotations of this type, and nearly all of them are lines."""
+        if not any(self._names[each] == name for each in self._inputs.difference(self._own)):
+            return False
+        others = total = 0
+        for example, gold in zip(self.documents, self._labelled.gold, strict=True):
+            lines = {each.span() for each in re.finditer(LINE, to_units(gold.text))}
+            others += len(lines.symmetric_difference(example.annotations[name]))
+            total += len(lines)
+        return others <= _SHARE_OF_OTHER_LINES * total
+
     def _survey(self, input_types: Sequence[str], features: Sequence[str]) -> None:
         host, labelled = self._host, self._labelled
         present: Counter[str] = Counter()
         known: dict[str, None] = {}
-        for document, runner in opened_for(host.compile(host.header()[:1]), labelled.sources):
+        brought: dict[str, TypeDeclaration] = {}
+        for document, runner in labelled.opened(host.bare()):
             present.update(name for name, size in text_view(document, labelled.view).sizes().items() if size)
             known |= dict.fromkeys(each.name for each in document.typesystem if each.is_annotation)
             program = runner.program
+            brought |= {each.name: each for each in document.typesystem.merged}
         keywords = tables.load().literals
         self._names = {full: full if name in keywords else name for full, name in display_names(known).items()}
         self._taken = {*map(short_name, known), *keywords}
@@ -101,10 +94,13 @@ class Examples:
         owners = [self._split(each, present)[0] for each in features]
         self._inputs = {*owners, *(self._full_name(each, present) for each in input_types)}
         self._present = present
+        if outer := [each for each in (*targets.values(), *self._inputs) if each not in (*self._own, *_BUILT_IN)]:
+            needed = Selection(keep=outer).declarations(TypeSystem(brought.values()))
+            self.outer_types = [each for each in needed if each.name not in (*self._own, *_BUILT_IN)]
         if program.settings.strict_imports:
             host.imports = sorted({*targets.values(), *self._inputs})
         # A faulty labelling often comes with the results of the preprocessing, which must not be made twice.
-        again = [each for each in self._own if present[each] == len(labelled.sources) and each not in targets.values()]
+        again = [each for each in self._own if present[each] == len(labelled.gold) and each not in targets.values()]
         if labelled.is_predicted and again and 2 * sum(each in present for each in self._own) >= len(self._own):
             host.unless_present = self._names[again[0]]
 
@@ -150,7 +146,7 @@ class Examples:
         labelled, probe = self._labelled, self._host.compile([*self._host.header(), *_PROBE_RULES])
         usable, values = self._inputs | {*self._own}, Counter[tuple[str, str]]()
         found: list[dict[Any, list[Offsets]]] = []
-        for example, (document, runner) in zip(self.documents, opened_for(probe, labelled.sources), strict=True):
+        for example, (document, runner) in zip(self.documents, labelled.opened(probe.compiler), strict=True):
             before, view = labelled.run(document, runner), text_view(document, labelled.view)
             sizes, types = view.sizes(), document.typesystem
             usable |= {name for name, size in sizes.items() if size != before.get(name, 0)}

@@ -3,49 +3,18 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from cas_ruta.analysis.documents import numbered, several
-from cas_ruta.api import PathLike, Ruta
-from cas_ruta.batch.folders import Folders
-from cas_ruta.batch.plan import Plan
-from cas_ruta.batch.reading import Reader
-from cas_ruta.cas import Document
-from cas_ruta.engine.runner import Runner
+from cas_ruta.api import Ruta
+from cas_ruta.compilation import Compiler, PathLike
 from cas_ruta.errors import RutaError
 from cas_ruta.formats.search import SearchPath
 from cas_ruta.projects import open_project
 
 _SCRIPT_NAME = "LearntRules"
 _PATH_OPTIONS = ("script_paths", "resource_paths", "descriptor_paths")
-
-
-class _File(str):
-    """Remembers the folder that it was found in, whose TypeSystem.xml holds for the sub-folders too."""
-
-    root = ""
-
-
-def documents_in(given: Any, include: Sequence[str] = ()) -> list[Any]:
-    """Paths of files, and cassis objects."""
-    found: list[Any] = []
-    for each in several(given):
-        if isinstance(each, _File):
-            found.append(each)
-        elif isinstance(each, str | os.PathLike):
-            plan = Plan()
-            plan.add_inputs([os.fspath(each)], include)
-            for task in plan.tasks:
-                found.append(_File(task.source))
-                found[-1].root = plan.folders.root_of(task.source)
-        elif hasattr(each, "sofas"):
-            found.append(each)
-        else:
-            raise TypeError(f"a document must be a path or a cassis.Cas, not {type(each).__name__}")
-    return found
 
 
 class Host:
@@ -85,24 +54,9 @@ class Host:
         options: dict[str, Any] = {"name": _SCRIPT_NAME, **self.options, "raise_errors": False}
         return Ruta("\n".join(lines), **options)
 
-
-def opened_for(ruta: Ruta, sources: Sequence[Any]) -> Iterator[tuple[Document, Runner]]:
-    """Each document lasts until the next is asked for. Changes reach neither a file nor a Cas."""
-    folders = Folders()
-    folders.roots.update(each.root for each in sources if isinstance(each, _File))
-    reader = Reader(ruta.compiler, folders)
-    for place, source in enumerate(sources):
-        document: Document
-        if isinstance(source, str):
-            document, runner = reader.read(str(source))
-        else:
-            from cas_ruta.formats.cassis_adapter import CassisDocument, declarations_of
-
-            runner = ruta.compiler.runner_for(declarations_of(source.typesystem))
-            document = CassisDocument(source, runner.program.schema.typesystem)
-        document.name = numbered(document.name, place)
-        with closing(document):
-            yield document, runner
+    def bare(self) -> Compiler:
+        """It has the types of the preprocessing, but no rule."""
+        return self.compile(self.header()[:1]).compiler
 
 
 def _find(script: PathLike, roots: Sequence[PathLike]) -> PathLike:

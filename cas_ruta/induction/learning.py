@@ -2,20 +2,28 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
+from pathlib import Path
 from typing import Any
 
 from cas_ruta.analysis.annotated import AnnotatedText, listed
+from cas_ruta.analysis.corpus import without_labels
+from cas_ruta.analysis.documents import several
 from cas_ruta.analysis.evaluation import Evaluation, evaluate
-from cas_ruta.api import PathLike, Ruta
+from cas_ruta.api import Ruta
+from cas_ruta.cas import TypeDeclaration
 from cas_ruta.cas.document import INITIAL_VIEW
+from cas_ruta.compilation import PathLike
 from cas_ruta.errors import RutaError
+from cas_ruta.formats.descriptors import Descriptor, typesystem_xml
 from cas_ruta.formats.files import write_atomically
 from cas_ruta.induction.algorithms import ALGORITHMS, Choice, Progress, induce
 from cas_ruta.induction.draft import Draft
-from cas_ruta.induction.examples import WHOLE_DOCUMENT, Examples, Labelled
-from cas_ruta.induction.host import Host, documents_in, opened_for
+from cas_ruta.induction.examples import WHOLE_DOCUMENT, Examples
+from cas_ruta.induction.host import Host
+from cas_ruta.induction.labelled import Labelled
 from cas_ruta.induction.layout import Layout
 from cas_ruta.induction.script import Script
 from cas_ruta.induction.settings import Settings
@@ -39,6 +47,7 @@ class Learnt:
     stopped_early: bool
     _host: Host = field(repr=False)
     _labelled: Labelled = field(repr=False)
+    _types: list[TypeDeclaration] = field(repr=False)
 
     @property
     def options(self) -> dict[str, Any]:
@@ -46,10 +55,17 @@ class Learnt:
         return dict(self._host.options)
 
     def compile(self) -> Ruta:
-        return Ruta(self.script, **self.options)
+        options = self.options
+        return Ruta(self.script, [Descriptor(self._types), *several(options.pop("typesystem", None) or ())], **options)
 
     def save(self, path: PathLike) -> None:
-        write_atomically(path, self.script.encode())
+        """The types that the gold documents brought go into a descriptor beside the script, which imports it."""
+        script = self.script
+        if self._types:
+            file = typesystem_file(path)
+            write_atomically(file, typesystem_xml(self._types, SIGNATURE))
+            script = script.replace("\n\n", f"\n\nTYPESYSTEM {file.stem};\n", 1)
+        write_atomically(path, script.encode())
 
     def evaluate(self, gold: Any = None, predicted: Any = None) -> Evaluation:
         """Runs the script on gold documents without their labels, or on the predicted ones, and scores exact spans.
@@ -60,12 +76,17 @@ class Learnt:
         if gold is not None:
             if labelled.is_predicted and predicted is None:
                 raise RutaError("rules that correct a labelling can only be scored on predicted documents")
-            labelled = _read(self._host, gold, predicted, labelled.types, labelled.view)
+            labelled = Labelled(self._host.bare(), gold, predicted, labelled.types, labelled.view)
         results, names = [], [each.rpartition(".")[2] if labelled.is_predicted else each for each in labelled.types]
-        for document, runner in opened_for(self._host.compile([self.script]), labelled.sources):
+        for document, runner in labelled.opened(self._host.compile([self.script]).compiler):
             labelled.run(document, runner)
             results.append(AnnotatedText.of(document, names, labelled.view))
         return evaluate(labelled.gold, results, names)
+
+
+def typesystem_file(script: PathLike) -> Path:
+    name = re.sub(r"^(?=\d)|\W", "_", Path(script).stem, flags=re.ASCII)
+    return Path(script).with_name(f"{name}Types.xml")
 
 
 def learn(
@@ -75,7 +96,7 @@ def learn(
     *,
     preprocess: PathLike | None = None,
     predicted: Any = None,
-    within: str | None = None,
+    instance: str | None = None,
     input_types: Iterable[str] = (),
     features: Iterable[str] = (),
     slots: Iterable[Sequence[str]] = (),
@@ -88,7 +109,7 @@ def learn(
     """Learns rules for `types`. `gold` and `predicted` are files, folders or cassis objects, which stay unchanged.
 
     Rules may refer to tokens, to what `preprocess` makes, to `input_types`, which documents will always bring, and to
-    `features` such as `Token.pos`. They run inside annotations of the type `within`. `slots` are sequences of types
+    `features` such as `Token.pos`. They run inside annotations of the type `instance`. `slots` are sequences of types
     that WHISK marks with one rule. `folder` is where the script will be saved, if the preprocessing is below it.
     `include` narrows folders by patterns. `options` are fields of `Settings` and keyword arguments of `Ruta`.
     """
@@ -96,24 +117,20 @@ def learn(
     algorithm = _checked(algorithm, names, groups, predicted is not None)
     settings = Settings(**{each.name: options.pop(each.name) for each in fields(Settings) if each.name in options})
     host = Host(preprocess, folder, options)
-    gold, predicted = (None if at is None else documents_in(at, listed(include)) for at in (gold, predicted))
-    labelled = _read(host, gold, predicted, names, view)
-    examples = Examples(host, labelled, listed(input_types), listed(features), within)
-    layout = Layout(examples.documents, within, examples.declared, settings.window)
+    labelled = Labelled(host.bare(), gold, predicted, names, view, listed(include))
+    examples = Examples(host, labelled, listed(input_types), listed(features), instance)
+    layout = Layout(examples.documents, instance, examples.declared, settings.window)
     draft = Draft(layout.corpus, layout.gold, layout.initial, settings, examples.unused_name)
     choices = induce(draft, algorithm, [[examples.targets[name] for name in each] for each in groups], progress)
     script = Script(host, examples, layout.within, draft)
     script.count(labelled)
     stopped = draft.budget.was_exceeded
     comments = [*_origin(algorithm, len(labelled.gold), choices), _LEGEND, *[_STOPPED] * stopped]
-    notes = [*_notes(examples, layout, script), *[_STOPPED] * stopped]
-    return Learnt(script.text(comments), len(script.entries), choices, notes, stopped, host, labelled)
-
-
-def _read(host: Host, gold: Any, predicted: Any, types: list[str], view: str) -> Labelled:
-    if not (documents := documents_in(gold)):
-        raise RutaError("there are no gold documents")
-    return Labelled(host, documents, None if predicted is None else documents_in(predicted), types, view)
+    unlabelled = without_labels([each.name for each in labelled.gold if not each.marks])
+    notes = [*unlabelled, *_notes(examples, layout, script), *[_STOPPED] * stopped]
+    return Learnt(
+        script.text(comments), len(script.entries), choices, notes, stopped, host, labelled, examples.outer_types
+    )
 
 
 def _checked(algorithm: str | None, types: list[str], slots: list[list[str]], has_predicted: bool) -> str | None:
@@ -150,7 +167,7 @@ def _notes(examples: Examples, layout: Layout, script: Script) -> Iterable[str]:
     if examples.unused:
         yield (
             f"The rules do not use {', '.join(sorted(examples.unused))}. If new documents will have such annotations "
-            "too, name them with --input-types, or `input_types`."
+            "too, name them with --input-types, or the unit of text with --instance."
         )
     changed = {name for each in script.entries for name in each.rule.types}
     if lacking := [each for each in examples.targets.values() if each not in changed]:

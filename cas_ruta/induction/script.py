@@ -10,11 +10,13 @@ from textwrap import wrap
 
 from cas_ruta.analysis.documents import text_view
 from cas_ruta.analysis.evaluation import Counts
+from cas_ruta.analysis.tokens import LINE
 from cas_ruta.induction.draft import Draft
-from cas_ruta.induction.examples import WHOLE_DOCUMENT, Examples, Labelled
-from cas_ruta.induction.host import Host, opened_for
+from cas_ruta.induction.examples import WHOLE_DOCUMENT, Examples
+from cas_ruta.induction.host import Host
+from cas_ruta.induction.labelled import Labelled
 from cas_ruta.induction.rules import Entry
-from cas_ruta.induction.writing import rule_text
+from cas_ruta.induction.writing import quoted, rule_text
 
 _STATE = "StateForLearning"
 _WIDTH = 110
@@ -46,7 +48,7 @@ class Script:
         ruta = self._host.compile(self._lines([f"DECLARE {_STATE} (INT step);"], body))
         gold = {name: self._gold(name) for name in {name for _, name in steps}}
         self.counts = [Counts()] * len(self.entries)
-        for number, (document, runner) in enumerate(opened_for(ruta, labelled.sources)):
+        for number, (document, runner) in enumerate(labelled.opened(ruta.compiler)):
             labelled.run(document, runner)
             kind = next(each for each in document.typesystem if each.short_name == _STATE)
             states: list[set[Located]] = [set() for _ in steps]
@@ -110,6 +112,10 @@ class Script:
         if self._within == WHOLE_DOCUMENT or not body:
             yield from body
         else:
+            if self._examples.brings_lines(self._within):
+                yield f"// In plain text, each line is one {self._within}."
+                yield f"BLOCK(PlainText) Document{{-CONTAINS({self._within})}} {{"
+                yield from (f"    {quoted(LINE)} -> {self._within};", "}", "")
             yield f"BLOCK(Each{self._within.rpartition('.')[2]}) {self._within}{{}} {{"
             yield from (f"    {each}".rstrip() for each in body)
             yield "}"

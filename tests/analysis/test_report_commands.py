@@ -85,7 +85,7 @@ def test_cde_counts_a_distribution_and_weighs_it():
         ("view missing.txt", "missing.txt: cannot be read"),
         ("evaluate gold found/more", "has no predicted document of the same name, and neither have 2 more"),
         ("evaluate gold/a.txt.xmi texts/more/c.txt", "differs from that of the gold"),
-        ("evaluate texts found", "no annotations to compare"),
+        ("evaluate texts found", "is plain text, so it has no labels"),
         ("evaluate gold found -o found", "is an input"),
         ("evaluate gold found -o gold --overwrite", "is an input"),
         ("cde found -c Expected.ruta --html Expected.ruta", "is an input"),

@@ -49,7 +49,7 @@ def test_commands(line, extra, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("module", "extra"),
-    [("integrations.spark", "spark"), ("integrations.spacy", "spacy"), ("consistency.models", "crf")],
+    [("integrations.spark", "spark"), ("integrations.spacy", "spacy"), ("consistency.crf", "crf")],
 )
 def test_imports(module, extra):
     done = without_extras(f"try:\n import cas_ruta.{module}\nexcept ImportError as error:\n print(error)")

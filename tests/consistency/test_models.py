@@ -11,12 +11,14 @@ from sklearn.exceptions import ConvergenceWarning, NotFittedError
 from sklearn.model_selection import GridSearchCV
 
 from cas_ruta import RutaError
+from cas_ruta.analysis import Counts
 from cas_ruta.consistency import Context, Entity, StyleLearner
-from cas_ruta.consistency.evidence import OUTPUTS, skyp_edges
-from cas_ruta.consistency.model_file import Tagger
-from cas_ruta.consistency.models import MODELS, CombCRF, LinearCRF, SkypCRF, StackedCRF, predict_by_folds
-from cas_ruta.consistency.propagation import SkypGraph
-from cas_ruta.consistency.scoring import count_tokens, f1
+from cas_ruta.consistency.crf import CombCRF, LinearCRF, SkypCRF, StackedCRF, Tagger
+from cas_ruta.consistency.crf.evidence import OUTPUTS, skyp_edges
+from cas_ruta.consistency.crf.model_file import MODELS
+from cas_ruta.consistency.crf.propagation import SkypGraph
+from cas_ruta.consistency.crf.scoring import count_tokens
+from cas_ruta.consistency.crf.training import predict_by_folds
 
 X, Y = map(list, zip(*map(bibliography, range(9)), strict=True))
 LABEL_OF = [0, 1, 0]
@@ -90,7 +92,7 @@ def test_folds_keep_a_document_out_of_its_own_training():
 
 def test_unlabelled_tokens_earn_nothing():
     counts = count_tokens([Context("a b c d e")], [[Entity(0, 3, "A")]], [[Entity(2, 7, "A")]])
-    assert (counts, f1(counts.values())) == ({"A": (1, 3, 2)}, 0.4)
+    assert (counts.by_type, counts.micro.f1) == ({"A": Counts(1, 2, 1)}, 0.4)
 
 
 @pytest.mark.parametrize(

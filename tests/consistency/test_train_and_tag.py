@@ -112,7 +112,7 @@ def test_a_script_calls_a_model(model):
         (["Titel", "-o", "m"], 'no type of annotation "Titel". Did you mean'),
         (["Reference", "-o", "m"], "cannot be the instance"),
         ([], "give a file for the model"),
-        (["-o", "gold/0.xmi"], "is a folder or an input"),
+        (["-o", "gold/0.xmi"], "is an input"),
         (["--folds", 7], "at most the documents, 6"),
         (["-o", "m", "--set", "size=1"], 'no parameter "size"'),
         (["-o", "m", "--set", "window=wide"], "window must be a whole number"),

@@ -212,7 +212,7 @@ def test_examples_that_split_a_token_are_reported():
         (TYPES, {"slots": [["Buyer", "Remark"]]}, "slots must be"),
         (TYPES, {"window": 0}, "window must be a whole number from 1"),
         (TYPES, {"max_error": float("nan")}, "max_error must be"),
-        (TYPES, {"within": "Page"}, 'no type "Page"'),
+        (TYPES, {"instance": "Page"}, 'no type "Page"'),
         (TYPES, {"preprocess": "Missing.ruta"}, "Missing.ruta"),
         (TYPES, {"preprocess": "Features.ruta", "features": ["Item.kin"]}, 'no feature "kin"'),
     ],
@@ -276,8 +276,8 @@ def test_java_gives_the_same_annotations():
         learn(corpus(), TYPES, preprocess="Features.ruta", features=["Item.kind"], **options).save(f"{name}.ruta")
         source, result = ("labels/0.xmi", "0.xmi") if name == "Trabal" else ("texts/0.txt", "0.txt.xmi")
         job = {"id": name, "script": f"{name}.ruta", "inputs": [source], "out": f"java{name}", "typesystem": str(types)}
-        jobs += json.dumps(job) + "\n"
-        assert cas_ruta("run", f"{name}.ruta", source, "-o", name, "--typesystem", types).status == 0
+        jobs += json.dumps(job | {"descriptor_paths": ["."]}) + "\n"
+        assert cas_ruta("run", f"{name}.ruta", source, "-o", name).status == 0
         results.append(f"{name}/{result}")
     assert '"error"' not in subprocess.run([JAVA], input=jobs, text=True, capture_output=True, check=True).stdout
     for each in results:

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from cas_ruta.analysis.annotated import annotated_texts, check_type_names, listed
+from cas_ruta.analysis.corpus import annotated_documents
 from cas_ruta.analysis.evaluation.comparing import gold_types
 from cas_ruta.analysis.tokens import token_spans
 from cas_ruta.errors import InputError, RutaError, Source
@@ -63,7 +64,7 @@ def count_distribution(
 ) -> str:
     """The lines of a `DistributionConstraint` for the words that occur `minimum` times, the commonest first."""
     names = listed(types)
-    texts = annotated_texts(labelled, names, view)
+    texts = annotated_texts(annotated_documents(labelled, names), names, view)
     check_type_names(names, texts)
     names = names or gold_types(texts)
     totals: Counter[str] = Counter()

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cas_ruta.analysis.annotated import AnnotatedText
+from cas_ruta.analysis.annotated import AnnotatedText, listed
 from cas_ruta.analysis.cde.agreement import Agreement, agreement
 from cas_ruta.analysis.cde.constraints import Constraint, RuleConstraint, Tallies, Value
+from cas_ruta.analysis.corpus import annotated_documents, paired
 from cas_ruta.analysis.documents import numbered, opened, several
 from cas_ruta.analysis.evaluation import evaluate
 from cas_ruta.errors import RutaError
@@ -94,14 +95,15 @@ def rank(
 ) -> Ranking:
     """Scores annotated documents, which stay as they are. A string is a rule constraint of weight 1.
 
-    With `gold` documents in the same order, each also gets its micro F1 for the `types`, as `evaluate` computes it.
+    With `gold` documents, each also gets its micro F1 for the `types`, as `evaluate` computes it.
     """
     given = [RuleConstraint(each) if isinstance(each, str) else each for each in several(constraints)]
     if not given:
         raise RutaError("there are no constraints to score the documents by")
     probes = dict.fromkeys(each.probe for each in given)
+    gold, documents = (None, annotated_documents(documents)) if gold is None else paired(gold, documents, listed(types))
     scored, predicted = [], []
-    for place, item in enumerate(several(documents)):
+    for place, item in enumerate(documents):
         with opened(item) as document:
             tallies = {probe: _tallies(probe.run(document, view)) for probe in probes}
             scored.append((numbered(document.name, place), [each.value(tallies[each.probe]) for each in given]))

@@ -18,6 +18,7 @@ from cas_ruta.analysis.annotated import (
     listed,
     short_name,
 )
+from cas_ruta.analysis.corpus import paired
 from cas_ruta.analysis.evaluation import matching
 from cas_ruta.analysis.evaluation.matching import Outcome, Range
 from cas_ruta.analysis.evaluation.results import KINDS, DocumentEvaluation, Evaluation, Verdict
@@ -42,7 +43,7 @@ def evaluate(
     token: str | None = None,
     view: str | None = None,
 ) -> Evaluation:
-    """Compares two documents, or two corpora in the same order. A document is a cassis Cas or an `AnnotatedText`.
+    """Compares files and folders, paired by name, or cassis objects and `AnnotatedText`s, paired by order.
 
     `types` are full or short names, by default those in the gold documents; an annotation counts for the nearest of
     them among its type and supertypes. `features` must be equal too; True means all. `instance` and `token` name
@@ -53,6 +54,7 @@ def evaluate(
     if token and match != "token":
         raise RutaError(f"a type of tokens is used only by token matching, not by {match} matching")
     names, units = listed(types), [each for each in (instance, token) if each]
+    gold, predicted = paired(gold, predicted, names)
     wanted = annotated_texts(gold, [*names, *units] if names else None, view)
     found = annotated_texts(predicted, names, view)
     if len(wanted) != len(found):
@@ -64,7 +66,9 @@ def evaluate(
     if not isinstance(compared, bool):
         _check_features(compared, [*wanted, *found])
     comparison = _Comparison(names, match, compared, instance, token)
-    return Evaluation([comparison(*pair) for pair in zip(wanted, found, strict=True)], names, match, instance)
+    documents = [comparison(*pair) for pair in zip(wanted, found, strict=True)]
+    totals = {name: sum((each.by_type[name] for each in documents), Counts()) for name in names}
+    return Evaluation(totals, documents, match, instance)
 
 
 def gold_types(gold: Sequence[AnnotatedText], without: Sequence[str] = ()) -> list[str]:
@@ -108,10 +112,10 @@ class _Comparison:
         verdicts.sort(key=lambda each: (each.begin, -each.end, each.type, each.kind))
         errors = [(each.begin, each.end) for each in verdicts if each.is_error]
         if not self.instance:
-            return DocumentEvaluation(gold.name, gold.text, counts, verdicts, 1, int(not errors))
+            return DocumentEvaluation(counts, gold.name, gold.text, verdicts, 1, int(not errors))
         instances = _spans(gold, self.instance)
         flawless = matching.count_untouched(instances, errors)
-        return DocumentEvaluation(gold.name, gold.text, counts, verdicts, len(instances), flawless)
+        return DocumentEvaluation(counts, gold.name, gold.text, verdicts, len(instances), flawless)
 
     def _matcher(self, gold: AnnotatedText) -> Callable[[Sequence[Range], Sequence[Range]], Outcome]:
         if self.match == "token":

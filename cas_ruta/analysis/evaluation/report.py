@@ -8,7 +8,7 @@ from typing import Any
 
 from cas_ruta.analysis import html, terminal
 from cas_ruta.analysis.evaluation.results import FALSE_POSITIVE, DocumentEvaluation, Evaluation, Verdict
-from cas_ruta.analysis.evaluation.scores import Counts
+from cas_ruta.analysis.evaluation.scores import Counts, Scores
 from cas_ruta.analysis.terminal import Excerpt, cell_text, counted
 
 ERRORS_SHOWN = 20
@@ -19,13 +19,17 @@ _Rows = list[list[Any]]
 
 
 def as_text(evaluation: Evaluation, errors: int = ERRORS_SHOWN, by_document: bool = False) -> str:
-    parts = [terminal.table(["type", *_FIGURES], _type_rows(evaluation)), _summary(evaluation)]
+    parts = [type_table(evaluation), _summary(evaluation)]
     if by_document:
         parts.append(terminal.table(["document", *_FIGURES], _document_rows(evaluation)))
     rows, rest = _error_rows(evaluation, errors, str)
     if rows:
         parts.append(f"{terminal.table(_ERROR_COLUMNS, rows)}\n{rest}".rstrip())
     return "\n\n".join(parts)
+
+
+def type_table(scores: Scores) -> str:
+    return terminal.table(["type", *_FIGURES], _type_rows(scores))
 
 
 def as_page(evaluation: Evaluation, title: str = "Evaluation", *introduction: html.Html) -> str:
@@ -73,9 +77,9 @@ def _row(name: str, counts: Counts) -> list[Any]:
     return [name, *counts.to_json().values()]
 
 
-def _type_rows(evaluation: Evaluation) -> _Rows:
-    rows = [_row(*each) for each in evaluation.by_type.items()]
-    return [*rows, _row("(micro)", evaluation.micro), ["(macro)", "", "", "", *evaluation.macro]]
+def _type_rows(scores: Scores) -> _Rows:
+    rows = [_row(*each) for each in scores.by_type.items()]
+    return [*rows, _row("(micro)", scores.micro), ["(macro)", "", "", "", *scores.macro]]
 
 
 def _worst_first(evaluation: Evaluation) -> Sequence[DocumentEvaluation]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from cas_ruta.analysis.annotated import AnnotatedText, Mark, nearest
 from cas_ruta.analysis.documents import opened, text_view
-from cas_ruta.analysis.evaluation.scores import Average, Counts, macro_average
+from cas_ruta.analysis.evaluation.scores import Counts, Scores
 from cas_ruta.analysis.terminal import Excerpt
 from cas_ruta.cas import FeatureStructure
 from cas_ruta.cas.ruta_types import RUTA_PACKAGE
@@ -35,21 +35,12 @@ class Verdict(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class DocumentEvaluation:
+class DocumentEvaluation(Scores):
     name: str
     text: str = field(repr=False)
-    by_type: Mapping[str, Counts]
     verdicts: Sequence[Verdict] = field(repr=False)
     instances: int
     flawless_instances: int
-
-    @property
-    def micro(self) -> Counts:
-        return sum(self.by_type.values(), Counts())
-
-    @property
-    def macro(self) -> Average:
-        return macro_average(self.by_type.values())
 
     @property
     def errors(self) -> list[Verdict]:
@@ -85,7 +76,7 @@ class DocumentEvaluation:
     def to_json(self) -> dict[str, Any]:
         return {
             "name": self.name,
-            **_figures(self.by_type, self.micro, self.macro),
+            **self.figures(),
             "instances": self.instances,
             "flawless_instances": self.flawless_instances,
             "errors": [each._asdict() | self.excerpt(each)._asdict() for each in self.errors],
@@ -93,25 +84,14 @@ class DocumentEvaluation:
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class Evaluation:
+class Evaluation(Scores):
     documents: Sequence[DocumentEvaluation]
-    types: Sequence[str]
     match: str
     instance: str | None = None
 
     @property
-    def by_type(self) -> dict[str, Counts]:
-        return {name: sum((each.by_type[name] for each in self.documents), Counts()) for name in self.types}
-
-    @property
-    def micro(self) -> Counts:
-        """All types' counts in one pool."""
-        return sum(self.by_type.values(), Counts())
-
-    @property
-    def macro(self) -> Average:
-        """The mean of the types' figures."""
-        return macro_average(self.by_type.values())
+    def types(self) -> list[str]:
+        return list(self.by_type)
 
     @property
     def instance_accuracy(self) -> float | None:
@@ -122,7 +102,7 @@ class Evaluation:
     def to_json(self) -> dict[str, Any]:
         return {
             "match": self.match,
-            **_figures(self.by_type, self.micro, self.macro),
+            **self.figures(),
             "instance_accuracy": self.instance_accuracy,
             "documents": [each.to_json() for each in self.documents],
         }
@@ -150,8 +130,3 @@ class Evaluation:
         from cas_ruta.analysis.evaluation.report import as_text
 
         return as_text(self)
-
-
-def _figures(by_type: Mapping[str, Counts], micro: Counts, macro: Average) -> dict[str, Any]:
-    types = {name: counts.to_json() for name, counts in by_type.items()}
-    return {"types": types, "micro": micro.to_json(), "macro": macro._asdict()}

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 def _ratio(part: float, whole: float) -> float:
@@ -44,7 +44,21 @@ class Average(NamedTuple):
     f1: float
 
 
-def macro_average(counts: Iterable[Counts]) -> Average:
-    """Over those that have any annotation, gold or predicted."""
-    present = [each for each in counts if each != Counts()]
-    return Average(*(_ratio(sum(getattr(each, name) for each in present), len(present)) for name in Average._fields))
+@dataclass(frozen=True, slots=True)
+class Scores:
+    by_type: Mapping[str, Counts]
+
+    @property
+    def micro(self) -> Counts:
+        """All types' counts in one pool."""
+        return sum(self.by_type.values(), Counts())
+
+    @property
+    def macro(self) -> Average:
+        """The mean of the figures of the types that have any annotation, gold or predicted."""
+        present = [each for each in self.by_type.values() if each != Counts()]
+        return Average(*(_ratio(sum(getattr(at, name) for at in present), len(present)) for name in Average._fields))
+
+    def figures(self) -> dict[str, Any]:
+        types = {name: counts.to_json() for name, counts in self.by_type.items()}
+        return {"types": types, "micro": self.micro.to_json(), "macro": self.macro._asdict()}

@@ -1,29 +1,26 @@
-"""A trained model with the types that it works on, and its file: a zip archive with one JSON document."""
+"""The file of a trained model: a zip archive with one JSON document."""
 
 from __future__ import annotations
 
 import io
 import json
-import os
 import zipfile
 from collections.abc import Callable
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
-from cas_ruta.consistency.chains import Matrix
-from cas_ruta.consistency.evidence import OUTPUTS
-from cas_ruta.consistency.models import MODELS, CombCRF, LinearCRF, SkypCRF, StackedCRF
-from cas_ruta.consistency.states import ROLES, State, States
-from cas_ruta.consistency.weights import Weights
+from cas_ruta.consistency.crf.chains import Matrix
+from cas_ruta.consistency.crf.evidence import OUTPUTS
+from cas_ruta.consistency.crf.linear import LinearCRF
+from cas_ruta.consistency.crf.skyp import SkypCRF
+from cas_ruta.consistency.crf.states import ROLES, State, States
+from cas_ruta.consistency.crf.two_passes import CombCRF, StackedCRF
+from cas_ruta.consistency.crf.weights import Weights
 from cas_ruta.errors import InputError, RutaError
-from cas_ruta.formats.files import open_archive, unpack, write_atomically
-from cas_ruta.formats.search import read_file
+from cas_ruta.formats.files import open_archive, unpack
 
-__all__ = ["Tagger"]
-
+MODELS: dict[str, type[LinearCRF]] = {each.name: each for each in (LinearCRF, StackedCRF, CombCRF, SkypCRF)}
 FORMAT = "cas-ruta CRF"
 # Weights are stored by the names of features, so a change to the features needs a new version too.
 VERSION = 1
@@ -32,48 +29,36 @@ _DIGITS = 6
 _Result = TypeVar("_Result")
 
 
-@dataclass(frozen=True)
-class Tagger:
-    """The model's labels, `instance` and `features` are names of types. The last are the marks of its contexts."""
+def model_bytes(model: LinearCRF, instance: str, features: tuple[str, ...]) -> bytes:
+    content = {
+        "format": FORMAT,
+        "version": VERSION,
+        "model": model.name,
+        "parameters": model.get_params(),
+        "instance": instance,
+        "features": features,
+        "states": model.states_.states,
+        "base": _stored(model.base_),
+    }
+    if isinstance(model, StackedCRF | CombCRF):
+        content["second"] = _stored(model.second_)
+    elif isinstance(model, SkypCRF):
+        content["pairs"] = model.pairs_.round(_DIGITS).tolist()
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:  # With a fixed date, equal models give equal files.
+        archive.writestr(zipfile.ZipInfo(_MEMBER), json.dumps(content, default=_plain), zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
 
-    model: LinearCRF
-    instance: str
-    features: tuple[str, ...] = ()
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        model = self.model
-        content = {
-            "format": FORMAT,
-            "version": VERSION,
-            "model": model.name,
-            "parameters": model.get_params(),
-            "instance": self.instance,
-            "features": self.features,
-            "states": model.states_.states,
-            "base": _stored(model.base_),
-        }
-        if isinstance(model, StackedCRF | CombCRF):
-            content["second"] = _stored(model.second_)
-        elif isinstance(model, SkypCRF):
-            content["pairs"] = model.pairs_.round(_DIGITS).tolist()
-        packed = io.BytesIO()
-        with zipfile.ZipFile(packed, "w") as archive:  # With a fixed date, equal models give equal files.
-            archive.writestr(zipfile.ZipInfo(_MEMBER), json.dumps(content, default=_plain), zipfile.ZIP_DEFLATED)
-        write_atomically(path, packed.getvalue())
-
-    @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> Self:
-        return cls.from_bytes(read_file(Path(path)), os.fspath(path))
-
-    @classmethod
-    def from_bytes(cls, data: bytes, name: str) -> Self:
-        content = _checked(name, lambda: json.loads(unpack(open_archive(data, name), _MEMBER, name)))
-        if not isinstance(content, dict) or content.get("format") != FORMAT:
-            raise InputError(name, "is not a model from `cas-ruta train`")
-        if (version := content.get("version")) != VERSION:
-            cause = f"has version {version!r:.20} of the model format, but this release reads {VERSION}; train it again"
-            raise InputError(name, cause)
-        return _checked(name, lambda: cls(_model(content), _text(content["instance"]), _texts(content["features"])))
+def read_model(data: bytes, name: str) -> tuple[LinearCRF, str, tuple[str, ...]]:
+    """What `model_bytes` was given."""
+    content = _checked(name, lambda: json.loads(unpack(open_archive(data, name), _MEMBER, name)))
+    if not isinstance(content, dict) or content.get("format") != FORMAT:
+        raise InputError(name, "is not a model from `cas-ruta train`")
+    if (version := content.get("version")) != VERSION:
+        cause = f"has version {version!r:.20} of the model format, but this release reads {VERSION}; train it again"
+        raise InputError(name, cause)
+    return _checked(name, lambda: (_model(content), _text(content["instance"]), _texts(content["features"])))
 
 
 def _checked(name: str, read: Callable[[], _Result]) -> _Result:

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cas_ruta.consistency.chains import Chains, Matrix
 from cas_ruta.consistency.context import Flags, Numbers
+from cas_ruta.consistency.crf.chains import Chains, Matrix
 
 _TINY = 1e-300
 

@@ -11,8 +11,8 @@ from itertools import chain, repeat
 
 import numpy as np
 
-from cas_ruta.consistency.chains import Matrix
 from cas_ruta.consistency.context import Numbers
+from cas_ruta.consistency.crf.chains import Matrix
 from cas_ruta.consistency.extras import require
 
 # For each token, the names of its features.

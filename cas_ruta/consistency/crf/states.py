@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cas_ruta.consistency.chains import Matrix
 from cas_ruta.consistency.context import Context, Entity, Field, Numbers
+from cas_ruta.consistency.crf.chains import Matrix
 from cas_ruta.errors import RutaError
 
 MAX_LABELS = 100

@@ -9,8 +9,8 @@ from itertools import groupby
 import numpy as np
 
 from cas_ruta.consistency.context import Context, Field, Flags, Numbers
+from cas_ruta.consistency.crf.states import State, states_of
 from cas_ruta.consistency.repair import Style
-from cas_ruta.consistency.states import State, states_of
 from cas_ruta.consistency.style import BOUNDARIES
 
 VERDICTS = ("consistent", "suppressed", "projected")
