@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, Self
@@ -44,7 +45,9 @@ class LinearCRF(_BaseEstimator):  # type: ignore[misc]
         self.states_ = States(sorted({state for _, states in labelled for state in states}))
         if len(self.states_.labels) < 2:
             raise RutaError("there is nothing to learn from: no instance has an entity")
-        samples = [Sample(each, token_features(each), self.states_.numbers(states)) for each, states in labelled]
+        samples = [
+            Sample(each, _shared(token_features(each)), self.states_.numbers(states)) for each, states in labelled
+        ]
         self._check_labels()
         progress = progress or (lambda step: None)
         progress(f"training the linear chain on {len(samples):,} documents")
@@ -99,3 +102,8 @@ class LinearCRF(_BaseEstimator):  # type: ignore[misc]
 
     def _infer(self, context: Context, rows: Rows, scores: Matrix) -> Matrix:
         return Chains(context.lengths).posterior(scores, self.base_.transitions).marginals
+
+
+def _shared(rows: Rows) -> Rows:
+    """Training keeps all rows, and most names recur."""
+    return [tuple(map(sys.intern, row)) for row in rows]
