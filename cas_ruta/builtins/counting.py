@@ -188,7 +188,8 @@ def _ranks(window: Window, annotation: FeatureStructure, contexts: Layer) -> lis
     begins, ranks = own.order().begins, []
     peers = own.starts().all_at(annotation.begin) if visible[annotation.begin] else []
     rank = max((place for place, each in enumerate(peers, 1) if each.end == annotation.end), default=0)
-    for place in sorted(covering(contexts, annotation.begin)):
+    edges = {annotation.begin, max(annotation.begin - (annotation.begin == annotation.end), 0)}
+    for place in sorted({each for edge in edges for each in covering(contexts, edge)}):
         first = order.begins[place]
         if order.ends[place] >= annotation.end and first >= window.annotation.begin and visible[first]:
             earlier = begins[bisect_left(begins, first) : bisect_right(begins, annotation.begin - 1)]

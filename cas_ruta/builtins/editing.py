@@ -52,7 +52,7 @@ def unmark(site: Site, type: Written, elements: list[IntCode] | None = None) -> 
 
 
 def _emit_unmark(site: Site, type: Code, elements: list[Code], all_at_begin: object) -> None:
-    if type.is_constant:
+    if type.is_constant and type.value:
         site.unit.effects.removes.add(type.value)
     else:
         site.note_change(Change.ANNOTATIONS)

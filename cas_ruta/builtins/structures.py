@@ -9,6 +9,7 @@ from typing import Any
 from cas_ruta.builtins.marking import emit_creation
 from cas_ruta.builtins.placement import covering
 from cas_ruta.cas import Feature, FeatureStructure, Type
+from cas_ruta.cas.declarations import BUILT_IN
 from cas_ruta.engine.compiler import assignments, expressions, paths
 from cas_ruta.engine.compiler.code import Code, Kind
 from cas_ruta.engine.compiler.site import Site
@@ -104,7 +105,14 @@ def _gathered(window: Window, feature: Feature, parts: list[list[FeatureStructur
         return next(iter(window.alike(window.index.layers[feature.range], found[0])), features.UNCHANGED)
     order = window.index.layers[feature.range].order()
     same = order.slice(order.seek(begin, end), order.seek(begin, end - 1))
-    return same[-1] if same else FeatureStructure(feature.range, begin, end)
+    return max(reversed(same), key=_type_order) if same else FeatureStructure(feature.range, begin, end)
+
+
+def _type_order(annotation: FeatureStructure) -> tuple[int, int, str]:
+    """Types of equal priority sort as Java defines them: by name, in rounds until all have their supertype."""
+    kind = annotation.type
+    waits = (each.name < each.parent.name and each.parent.name not in BUILT_IN for each in kind.lineage if each.parent)
+    return kind.priority, sum(waits) - (kind.name in BUILT_IN), kind.name
 
 
 def _gather(

@@ -50,10 +50,11 @@ class Runner:
         check_size(len(view.text), document.name or "the document", MAX_TEXT_MB, "has a text")
         program, settings = self.program, self.program.settings
         stop = monotonic() + settings.time_limit if settings.time_limit > 0 else float("inf")
-        previous = deadline.set(stop := min(stop, deadline.get()))
+        stop = min(stop, deadline.get())
         annotation = self._document_annotation(document, view)
         given = self._existing_seeds(view)
         index = self._index(view, given is not None)
+        previous = deadline.set(stop)
         try:
             run = Run(document, index, annotation, self._filtered, stop, program.initial_values[:])
             window = Window.whole(run, annotation, self._mode)

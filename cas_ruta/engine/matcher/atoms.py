@@ -26,6 +26,7 @@ class Phase(Enum):
 def enter(machine: Machine, atom: Atom, path: Path) -> None:
     if path.lost:
         return machine.flow.jump(_nothing(machine, atom, path, Phase.FIRST))
+    path = path.look_ahead(atom) if atom.is_optional else path
     more = machine.to(attempt, atom, path, Phase.FIRST)
     return moves.repeat_or_stop(machine, atom, path, more, _nothing(machine, atom, path, Phase.FIRST), fresh=True)
 
@@ -185,37 +186,49 @@ def check(machine: Machine, atom: Atom, path: Path, phase: Phase) -> None:
         machine.set_label(atom, machine.captured(atom, _record(atom, phase)))
     is_entry = path.entry is atom and phase is Phase.FIRST
     if is_entry and isinstance(atom.source, Text) and not atom.is_optional:
-        flow.line(gaps.settled(path.waiting[-1]))
+        flow.line(*map(gaps.settled, path.waiting[-1:]))
     if test := machine.test(atom):
         flow.jump(machine.to(_reject, atom, path, phase), f"not ({test})")
+    assert atom.parent is not None
+    if phase is Phase.ANCHOR and atom.parent.parent is machine.root and machine.sees_barren_sequences:
+        flow.jump(None, "is_barren")  # Once a sequence has failed at its only anchor, Java tests only anchors.
     if phase is Phase.ANCHOR and machine.has_loops:
         flow.line(machine.check_clock)
     if clears_late:
         machine.clear_inside(machine.root, but=atom)
+    if is_entry:
+        flow.line(*map(gaps.settled, path.waiting[-1:]))
     if path.goal is atom:
         return machine.go(moves.reach_goal, atom, path)
-    if is_entry:
-        flow.line(gaps.settled(path.waiting[-1]))
     _keep(machine, atom, path, phase)
     if is_entry and gaps.enclosing_choice(atom):
         return machine.go(gaps.cut_short, atom, path)
     if path.stalled:
+        if not atom.is_solid:
+            flow.jump(moves.fail(machine, atom, path), f"{atom['x']} < 0")
         return machine.go(settle, atom, path, True, True)
     if atom.maximum != 1:
         flow.set(atom["l"], "p" if phase is Phase.LOOP else "-1")
     machine.move(path, atom["x"], atom["y"])
-    if isinstance(atom.source, AnySegment) and any(isinstance(each, Gap) for each in atom.beyond(path.forward)):
+    if isinstance(atom.source, AnySegment) and _needs_place(atom, path.forward):
         flow.jump(machine.to(moves.advance, atom, path._replace(lost=True)), f"{atom['x']} < 0")
     if isinstance(atom.source, Listed):
         flow.set("p", "max(p, wb)" if path.forward else "min(p, we)")
     elif not atom.is_solid and not path.forward:
         flow.set("p", "max(p, wb)")
+    path = path.look_ahead(atom) if atom.maximum != 1 else path
     more = machine.to(attempt, atom, path, Phase.LOOP)
     if phase is Phase.ANCHOR:
         stop = machine.to(_leave_anchor, atom, path)
     else:
         stop = machine.to(_step_back if path.entry is atom and phase is Phase.LOOP else moves.advance, atom, path)
     return moves.repeat_or_stop(machine, atom, path, more, stop)
+
+
+def _needs_place(atom: Atom, forward: bool) -> bool:
+    """Whether a later step would match even at the window's edge."""
+    later = (each for step in (atom, *atom.above()) for sibling in step.beyond(forward) for each in sibling.subtree())
+    return any(isinstance(each, Gap) or (isinstance(each, Atom) and not each.is_solid) for each in later)
 
 
 def _keep(machine: Machine, atom: Atom, path: Path, phase: Phase) -> None:

@@ -19,7 +19,8 @@ from cas_ruta.engine.runtime import stops
 def settled(gap: Gap) -> str:
     """The line that keeps a wildcard from trying further stops, as a match of the whole rule also does.
 
-    All saved states share its cell `d`: whether it is settled, whether it tried a stop, and the matches before it.
+    All saved states share its cell `d`: whether it is settled, whether it tried a stop, the matches before it,
+    and its cell in the previous repetition.
     """
     return f"{gap['d']}[0] = True"
 
@@ -35,8 +36,8 @@ def _is_text(step: Step | None) -> bool:
 
 def enter(machine: Machine, gap: Gap, path: Path) -> None:
     flow, following = machine.flow, gap.following(path.forward)
-    if path.stalled and not path.goal:
-        return machine.go(enter, gap, path._replace(stalled=False).spoil(machine.root))
+    if path.stalled and not path.goal and machine.root not in path.spoiled:
+        return machine.go(enter, gap, path.spoil(machine.root))
     if path.lost:
         flow.set("p", "-1" if path.forward else "we")
         path = path._replace(lost=False)
@@ -49,7 +50,7 @@ def enter(machine: Machine, gap: Gap, path: Path) -> None:
     flow.set(gap["i"], _stops(machine, following, path.forward, barren))
     if not isinstance(following, Group):
         flow.jump(machine.to(_no_stops, gap, path), f"{gap['i']} is None")
-    flow.set(gap["d"], "[False, False, count]")
+    flow.set(gap["d"], f"[False, False, count, {gap['d'] if gap in path.waiting else None}]")
     return machine.go(_try_stop, gap, path)
 
 
@@ -120,13 +121,21 @@ def _cover(machine: Machine, gap: Gap, path: Path, following: Step | None, stop:
         with machine.flow.when(failing):
             machine.set_label(gap, "[]")
             machine.flow.jump(moves.fail(machine, gap, path))
+    if path.stalled and not path.goal:
+        return machine.flow.jump(moves.fail(machine, gap, path))
     machine.move(path, gap["x"], gap["y"])
+    _settle_previous(machine, gap, path)
     if path.goal is gap:
-        machine.go(moves.reach_goal, gap, path)
-    elif following:
-        _leave_groups(machine, gap, path._replace(entry=None), following, None)
-    else:
-        machine.go(moves.advance, gap, path)
+        return machine.go(moves.reach_goal, gap, path)
+    if following is None:
+        return machine.go(moves.advance, gap, path)
+    entry = following if isinstance(following, Atom) and enclosing_choice(following) else None
+    return _leave_groups(machine, gap, path._replace(entry=entry), following, None)
+
+
+def _settle_previous(machine: Machine, gap: Gap, path: Path) -> None:
+    """Of two wildcards in a row, the first stays where the second's conditions hold."""
+    machine.flow.line(*(settled(each) for each in path.waiting if each.following(path.forward) is gap))
 
 
 def _no_stops(machine: Machine, gap: Gap, path: Path) -> None:
@@ -176,9 +185,15 @@ def _try_stop(machine: Machine, gap: Gap, path: Path) -> None:
                 too_far = f"{gap['b']} >= 0 and not ({' and '.join(gap.limits)})"
                 flow.jump(machine.to(_out_of_stops, gap, path), too_far)
             machine.go(_try_stop, gap, path)
-    if path.goal is gap:
+    if path.stalled and not path.goal:
+        return machine.go(_try_stop, gap, path)
+    if path.goal is gap and isinstance(following, Atom) and machine.unit.effects.tests_have_effects:
+        flow.line("hit = True")  # Java goes on to test the next element as well.
+        path = path._replace(goal=following)
+    elif path.goal is gap:
         return machine.go(moves.reach_goal, gap, path)
     flow.line(f"{gap['d']}[1] = True")
+    _settle_previous(machine, gap, path)
     if path.forward and gap in machine.restarting:
         with flow.when(f"{gap['t']} == 0"):
             flow.jump(machine.to(_try_stop, gap, path), restart_flag(gap))
@@ -188,8 +203,6 @@ def _try_stop(machine: Machine, gap: Gap, path: Path) -> None:
     flow.set("p", gap["t"])
     waiting = (*(each for each in path.waiting if each is not gap), gap)
     entry = None if isinstance(following, Gap) else following
-    if entry is None:
-        flow.line(settled(gap))
     return _leave_groups(machine, gap, path._replace(waiting=waiting, entry=entry), following, gap)
 
 
@@ -198,19 +211,22 @@ def enclosing_choice(step: Step) -> Group | None:
 
 
 def cut_short(machine: Machine, step: Step, path: Path) -> None:
-    """Inside `|`, `&` or `%`, Java stops at the element after a wildcard. Only `%` takes that for a match."""
+    """Inside `|`, `&` or `%`, Java stops at the element after a wildcard. That is a match for `%`, and for `&` if
+    nothing more is needed. `|` then takes it only if no alternative matches, and the rule cannot end there."""
     choice = enclosing_choice(step)
     assert choice is not None
     part = next(each for each in (step, *step.above()) if each.parent is choice)
-    machine.flow.line(settled(path.waiting[-1]))
+    machine.flow.line(*map(settled, path.waiting[-1:]))
     left = path._replace(entry=None, origin=None, spoiled=path.spoiled.intersection(part.above()))
-    if choice.operator == "%":
-        for inner in takewhile(lambda each: each is not part, step.above()):
-            groups.measure(machine, inner, inner.children, False)
-            groups.keep(machine, inner, path, False)
-        machine.go(groups.end_repetition, part, left, False)
-    else:
-        machine.go(groups.end_repetition, choice, left.spoil(choice), True)
+    last = part if choice.operator == "%" else choice
+    for inner in takewhile(lambda each: each is not last, step.above()):
+        if inner is path.goal:
+            return machine.go(moves.reach_goal, inner, path)
+        groups.measure(machine, inner, inner.children, False)
+        groups.keep(machine, inner, path, False)
+    if choice.operator != "%" and part in path.skip(step, path.forward).spoiled:
+        left = left.spoil(choice)
+    return machine.go(groups.end_repetition, last, left, choice.operator == "|")
 
 
 def _retry(machine: Machine, gap: Gap, path: Path) -> None:
@@ -227,8 +243,8 @@ def _out_of_stops(machine: Machine, gap: Gap, path: Path) -> None:
     if isinstance(following, Group) or _is_text(following):
         return _without_wildcard(machine, gap, path)
     for earlier in path.waiting:
-        if earlier is not gap:
-            machine.flow.line(f"if not {gap['d']}[1]: {earlier['d']}[0] = False")
+        cell = f"{gap['d']}[3]" if earlier is gap else earlier["d"]
+        machine.flow.line(f"if not {gap['d']}[1] and {cell}: {cell}[0] = False")
     return machine.flow.jump(None)
 
 
@@ -238,6 +254,7 @@ def _without_wildcard(machine: Machine, gap: Gap, path: Path) -> None:
     assert following is not None
     if path.goal is gap:
         return machine.flow.jump(None)
+    path = path._replace(muted=True) if enclosing_choice(following) else path
     machine.clear(gap)
     machine.set_label(gap, "[]")
     machine.flow.set("p", gap["s"])
@@ -252,13 +269,17 @@ def _leave_groups(machine: Machine, step: Step, path: Path, following: Step, sto
     if group is following.parent:
         return machine.go(moves.enter, following, path)
     assert group.parent is not None
+    if group is path.goal:
+        return machine.go(moves.reach_goal, group, path)
     if not (path.origin and group in path.origin.above()):
         groups.measure(machine, group, group.children, False)
         groups.label(machine, group)
         groups.keep(machine, group, path, False)
     path = path.spoil(group.parent) if group in path.spoiled else path
+    path = path._replace(conjuncts=path.conjuncts[:-1]) if group.operator == "&" else path
     if group.test and stopped:
-        groups.measure(machine, group, group.parent.children, False)
+        assert stopped.parent is not None and stopped.parent.parent is not None
+        groups.measure(machine, group, stopped.parent.parent.children, False)
         near, far = "xy" if path.forward else "yx"
         machine.flow.set(group[near], f"{group[near]} if {group['x']} >= 0 else {stopped[near]}")
         machine.flow.set(group[far], stopped[far])

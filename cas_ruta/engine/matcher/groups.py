@@ -12,7 +12,7 @@ from cas_ruta.engine.matcher import gaps, moves
 from cas_ruta.engine.matcher.flow import SNAPSHOT, State
 from cas_ruta.engine.matcher.machine import Machine
 from cas_ruta.engine.matcher.path import Path
-from cas_ruta.engine.matcher.steps import Gap, Group, Step, first_set
+from cas_ruta.engine.matcher.steps import Group, Step, first_set
 from cas_ruta.engine.runtime import choices, records
 
 
@@ -56,11 +56,16 @@ def _choose(machine: Machine, group: Group) -> None:
 
 def measure(machine: Machine, group: Group, children: Sequence[Step], complete: bool) -> None:
     """Sets the offsets of the current repetition. Those of `&` end where its shortest part does."""
-    machine.flow.set(group["x"], first_set(children, "b", complete))
     if group.operator == "&":
-        machine.flow.set(group["y"], machine.unit.call(records.end_of, group.round()))
-    else:
-        machine.flow.set(group["y"], first_set(children[::-1], "e", complete))
+        return _measure_records(machine, group, without="schema.nothing")
+    machine.flow.set(group["x"], first_set(children, "b", complete))
+    return machine.flow.set(group["y"], first_set(children[::-1], "e", complete))
+
+
+def _measure_records(machine: Machine, group: Group, without: str = "None") -> None:
+    machine.flow.line(f"found = {machine.unit.call(records.extent, group.round(), without)}")
+    machine.flow.set(group["x"], "found[0]")
+    machine.flow.set(group["y"], "found[1]")
 
 
 def label(machine: Machine, group: Group) -> None:
@@ -84,6 +89,8 @@ def test_before_turning(machine: Machine, group: Group, path: Path) -> None:
 def end_repetition(machine: Machine, group: Group, path: Path, failed: bool) -> None:
     """`failed` says that an element could not match; the repetition may also be spoiled without that."""
     flow = machine.flow
+    if any(map(path.is_severed, group.children)):
+        return _end_in_stale_copy(machine, group, path, failed)
     if group.parent is None:
         if failed or path.stalled or group in path.spoiled:
             return machine.give_up()
@@ -99,13 +106,23 @@ def end_repetition(machine: Machine, group: Group, path: Path, failed: bool) -> 
     spoiled = machine.to(verdict, group, path.spoil(group), failed)
     if sound and group.operator == "|":
         flow.jump(spoiled, f"{group['x']} < 0")
-    if sound and group.test and any(isinstance(each, Gap) for each in group.children):
+    if path.is_severed(group) and not group.operator:
+        flow.line(*[failed_test(machine, group, False)] * bool(group.test))
+    elif sound and group.test and group.has_gap:
         _test_with_empty_wildcards(machine, group, spoiled)
     elif sound and group.test:
         flow.jump(spoiled, failed_test(machine, group, group.is_solid and not failed and not group.operator))
     elif group.test and machine.unit.effects.tests_have_effects:
         flow.line(failed_test(machine, group, False))
     return machine.go(verdict, group, path, failed)
+
+
+def _end_in_stale_copy(machine: Machine, group: Group, path: Path, failed: bool) -> None:
+    for step in path.unrecorded:
+        for each in step.subtree():
+            machine.clear(each)
+        path = path if step.is_optional or machine.root.operator == "%" else path.spoil(group)
+    machine.go(end_repetition, group, path._replace(severed=None, unrecorded=()), failed)
 
 
 def _fail_before_turning(machine: Machine, group: Group, path: Path) -> None:
@@ -121,9 +138,7 @@ def _fail_before_turning(machine: Machine, group: Group, path: Path) -> None:
 
 def _test_with_empty_wildcards(machine: Machine, group: Group, spoiled: State | None) -> None:
     """For the group's conditions, an empty wildcard at its edge still counts, with the hidden text in it."""
-    for register, edge in (("x", group.children[0]), ("y", group.children[-1])):
-        if isinstance(edge, Gap):
-            machine.flow.set(group[register], f"{edge[register]} if {edge['m']} else {group[register]}")
+    _measure_records(machine, group)
     machine.flow.jump(spoiled, failed_test(machine, group, False))
     measure(machine, group, group.children, False)
 
@@ -149,7 +164,7 @@ def _next_conjunct(machine: Machine, group: Group, path: Path, failed: bool) -> 
 
 def _gather(machine: Machine, group: Group, path: Path, failed: bool) -> None:
     flow, x, y = machine.flow, group["x"], group["y"]
-    good = group not in path.spoiled
+    good = group not in path.spoiled and not (failed and group.operator == "|" and group.has_gap)
     if group.parent and group.parent.operator == "%":
         if not failed and not path.stalled and not path.muted:
             flow.line(f"{gathered(group)}.append(({group.round()}, None))", *["trace.matched_part()"] * machine.traces)
@@ -161,9 +176,11 @@ def _gather(machine: Machine, group: Group, path: Path, failed: bool) -> None:
         origin = group if group.following(False) else None
         path = path._replace(forward=True, origin=origin, starting=path.starting[:-1])
     outcomes = gathered(group) if starting else group["r"]
-    if following := machine.to(_resume, group, path, starting):
+    if following := machine.to(_resume, group, path, starting, not good):
         if group.operator == "&":
             rank, good = f"len({outcomes})", True
+        elif good and starting and any(each.following(True) in (group, *group.above()) for each in machine.restarting):
+            rank = machine.unit.call(records.rank_after_wildcard, group.round())
         elif good:
             rank = f"({x}, -{y})"
         else:
@@ -186,7 +203,7 @@ def _first_child_rank(group: Group) -> str:
     return f"({first['b']} - {first['e']} if {first['b']} >= 0 else 0)"
 
 
-def _resume(machine: Machine, group: Group, path: Path, starting: bool) -> None:
+def _resume(machine: Machine, group: Group, path: Path, starting: bool, failed: bool) -> None:
     """Goes on from one gathered alternative."""
     flow, good = machine.flow, group not in path.spoiled
     if starting and group.operator == "&":
@@ -198,7 +215,7 @@ def _resume(machine: Machine, group: Group, path: Path, starting: bool) -> None:
         flow.jump(machine.to(_judge, group, path.spoil(group), False), failed_test(machine, group, False))
     elif group.test and machine.unit.effects.tests_have_effects:
         flow.line(failed_test(machine, group, False))
-    machine.go(_judge, group, path, not good)
+    machine.go(_judge, group, path, failed)
 
 
 def keep(machine: Machine, group: Group, path: Path, has_text: bool) -> None:
@@ -220,6 +237,7 @@ def _judge(machine: Machine, group: Group, path: Path, failed: bool) -> None:
     if path.goal is group:
         return flow.jump(machine.to(moves.reach_goal, group, path) if good else None)
     if group.operator:
+        path = path._replace(lost=False)
         failed = failed or (not good and group.operator == "&")
         edge, start = group["y" if path.forward else "x"], group["s"]
         flow.set("p", edge if good and group.is_solid else f"{edge} if {group['x']} >= 0 else {start}")
@@ -239,11 +257,17 @@ def _judge(machine: Machine, group: Group, path: Path, failed: bool) -> None:
     keep(machine, group, path, has_text)
     if path.entry is group and _settles_wildcard(group):
         flow.line(gaps.settled(path.waiting[-1]))
-    if not has_text and group.symbol in ("", "+") and not any(isinstance(each, Gap) for each in group.subtree()):
-        empty = path if path.origin else path._replace(stalled=True)
+    if not has_text and group.symbol in ("", "+") and not group.has_gap:
+        empty = path if path.origin else path._replace(stalled=True, lost=bool(group.operator))
         flow.jump(
             _fall(machine, group, path) if failed else machine.to(moves.advance, group, empty), f"{group['b']} < 0"
         )
+    if path.severed and path.is_severed(group) and not failed:
+        unfinished = group.operator == "|" or not all(each.is_optional for each in path.severed.beyond(path.forward))
+        stalled = path.stalled or (unfinished and group.symbol in ("", "[") and not group.is_optional)
+        stalled &= not path.origin
+        return machine.go(moves.advance, group, path._replace(stalled=stalled))
+    path = path.look_ahead(group) if group.maximum != 1 else path
     stop = machine.to(moves.advance, group, path)
     if failed and not group.beyond(path.forward):
         stop = _fall(machine, group, path, unnoticed=True)

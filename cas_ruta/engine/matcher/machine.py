@@ -60,6 +60,7 @@ class Machine:
         self.traces = Mode.TRACE in self.mode
         # Whether failed attempts leave a mark.
         self.reports = self.is_greedy or self.counts_attempts or self.traces
+        self.sees_barren_sequences = plan.root.operator == "%" and plan.unit.effects.tests_have_effects
         if self.traces:
             self.flow.preserve("trace.last")
 
@@ -73,7 +74,7 @@ class Machine:
         self.flow.jump(self.to(emit, step, path, *details))
 
     def is_doomed(self, path: Path) -> bool:
-        if self.unit.effects.tests_have_effects and not path.goal:
+        if self.unit.effects.tests_have_effects:
             return False
         return path.entry is None and any(self._is_fatal(group, path) for group in path.spoiled)
 

@@ -10,7 +10,6 @@ from cas_ruta.engine.matcher.steps import Atom, Gap, Group, Step, Typed
 
 
 def enter(machine: Machine, step: Step, path: Path) -> None:
-    path = path.look_ahead(step) if path.goal is None else path
     if isinstance(step, Atom):
         atoms.enter(machine, step, path)
     elif isinstance(step, Group):
@@ -51,8 +50,9 @@ def fail(machine: Machine, step: Step, path: Path, unnoticed: bool = False) -> S
         return None
     complete = unnoticed and all(each.is_optional for each in step.beyond(path.forward))
     path = path.leave(step) if complete else path.leave(step).spoil(step.parent)
+    stalled = complete and (isinstance(step, Atom) or step.symbol != "[")
     assert step.parent is not None
-    return machine.to(groups.end_repetition, step.parent, path._replace(stalled=complete), True)
+    return machine.to(groups.end_repetition, step.parent, path._replace(stalled=stalled), True)
 
 
 def turn(machine: Machine, group: Group, path: Path) -> None:
@@ -124,7 +124,9 @@ def _after_probe(machine: Machine, hit: State | None, miss: State | None) -> Non
 
 
 def reach_goal(machine: Machine, goal: Step, path: Path) -> None:
-    machine.flow.line(f"del stack[{goal['h']} + 1 :]", "hit = True")
+    if not machine.unit.effects.tests_have_effects:
+        machine.flow.line(f"del stack[{goal['h']} + 1 :]")
+    machine.flow.line("hit = True")
     machine.flow.jump(None)
 
 

@@ -28,6 +28,9 @@ class Path(NamedTuple):
     conjuncts: tuple[int, ...] = ()
     # The groups around the anchor whose matches are all gathered before any goes on, outermost first.
     starting: tuple[Group, ...] = ()
+    # The inner of two groups around a reluctant step that has looked ahead, and the steps lost; see `look_ahead`.
+    severed: Group | None = None
+    unrecorded: tuple[Step, ...] = ()
 
     def is_starting(self, group: Group) -> bool:
         return self.starting[-1:] == (group,)
@@ -41,10 +44,22 @@ class Path(NamedTuple):
         return self.spoil(*(each.parent for each in needed))
 
     def look_ahead(self, step: Step) -> Path:
-        """When a reluctant step in two pairs of brackets looks ahead, Java loses what follows the outer pair."""
-        outer = [each for each in step.above() if each.parent and each.parent.operator != "%"]
-        looks = step.reluctant and len(outer) > 1 and step.following(self.forward)
-        return self.skip(outer[1], self.forward) if looks else self
+        """When a reluctant step in two pairs of brackets looks ahead, Java goes on in a stale copy of the match.
+
+        The outer group is judged as it stood then, and what follows it is lost, unless a wildcard or `|` takes the
+        copy over.
+        """
+        groups = [each for each in step.above() if each.parent and each.parent.operator != "%"]
+        if self.goal or not (step.reluctant and len(groups) > 1 and step.following(self.forward)):
+            return self
+        inner, outer = groups[:2]
+        later = tuple(outer.beyond(self.forward))
+        if self.origin and outer in (self.origin, *self.origin.above()):
+            later += tuple(outer.beyond(not self.forward))
+        return self._replace(severed=inner, unrecorded=() if any(each.is_fork for each in later) else later)
+
+    def is_severed(self, group: Step) -> bool:
+        return self.severed is not None and self.severed.parent is group
 
     def leave(self, step: Step) -> Path:
         return self._replace(entry=None) if self.entry is step else self

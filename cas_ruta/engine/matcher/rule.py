@@ -73,12 +73,17 @@ def _needed_types(machine: Machine) -> frozenset[Type]:
         anchor = machine.leader(anchor)
     needed = [anchor]
     if not machine.unit.effects.tests_have_effects and not machine.counts_attempts and machine.settings.optimize:
-        for step in machine.steps:
-            lineage = (step, *step.above())
-            if all(isinstance(each.minimum, int) and each.minimum > 0 for each in lineage):
-                needed += [step] * all(each.operator != "|" for each in step.above())
+        needed += filter(_is_needed, machine.steps)
     sources = (each.source for each in needed if isinstance(each, Atom))
     return frozenset(each.type for each in sources if isinstance(each, Typed) and each.type)
+
+
+def _is_needed(step: Step) -> bool:
+    """Java can do without an element after a count that falls short, or in a part that ends early."""
+    for each in (step, *step.above()):
+        if not isinstance(each.minimum, int) or each.minimum == 0 or (each.symbol == "[" and each.is_nested):
+            return False
+    return not any(each.operator in ("|", "%") or (each.operator and each.has_gap) for each in step.above())
 
 
 def _start(machine: Machine, step: Step, path: Path, only_if: str = "") -> None:
@@ -87,7 +92,6 @@ def _start(machine: Machine, step: Step, path: Path, only_if: str = "") -> None:
     if isinstance(step, Atom):
         header, first = _anchors(machine, step, only_if)
         path = path._replace(origin=step if step.following(False) else None)
-        path = path.look_ahead(step) if step.maximum != 1 else path
         flow.loop(header, flow.state(_begin_attempt, first, step, path, atoms.Phase.ANCHOR))
     elif isinstance(step, Gap):
         _start_at_wildcard(machine, step, path, only_if)
@@ -118,6 +122,8 @@ def _start_at_wildcard(machine: Machine, gap: Gap, path: Path, only_if: str) -> 
         repeats = following.maximum != 1 and not following.reluctant
         if following.beyond(True) or repeats == isinstance(source, Text):
             _start(machine, following, path, restarts)
+        elif machine.unit.effects.tests_have_effects:
+            _start(machine, following, path.spoil(machine.root), restarts)
         goes_on = f"len(w.occurrences({source.code})) != 1" if isinstance(source, Text) else "not count"
         flow.loop(f"for _ in range({restarts} and {goes_on}):", attempt)
 
@@ -125,12 +131,14 @@ def _start_at_wildcard(machine: Machine, gap: Gap, path: Path, only_if: str) -> 
 def _start_joined(machine: Machine) -> None:
     """`A % B` acts on the matches of each sequence, if all have one."""
     flow, root = machine.flow, machine.root
-    flow.outside("sequences = []")
+    flow.outside("sequences, is_barren = [], False")
     for sequence in root.children:
         assert isinstance(sequence, Group)
         flow.outside(f"{groups.gathered(sequence)} = []; anchors = ()")
         _start(machine, sequence, Path(starting=(sequence,)))
-        flow.outside(f"sequences.append((len(anchors) == 1, {groups.gathered(sequence)}))")
+        forks = (each.position for each in sequence.children if any(inner.is_fork for inner in each.subtree()))
+        flow.outside(f"sequences.append((len(anchors) == 1, {groups.gathered(sequence)}, {next(forks, None)}))")
+        flow.outside("is_barren = is_barren or sequences[-1] == (True, [], None)")
     if machine.traces:
         flow.outside("trace.joined(sequences)")
     registers = ", ".join(each["m"] for each in root.children)

@@ -78,6 +78,10 @@ class Step:
         return self.parent.children.index(self) if self.parent else 0
 
     @property
+    def is_nested(self) -> bool:
+        return self.parent is not None and self.parent.parent is not None
+
+    @property
     def is_optional(self) -> bool:
         return self.minimum == 0
 
@@ -90,7 +94,7 @@ class Step:
     def is_sure(self) -> bool:
         """Whether it has matched some text whenever its group has matched."""
         # A count that falls short can go unnoticed at the end of a group; see `atoms.settle`.
-        counted = self.symbol == "[" and self.parent is not None and self.parent.parent is not None
+        counted = self.symbol == "[" and self.is_nested
         return self.is_solid and not counted and isinstance(self.minimum, int) and self.minimum > 0
 
     @property
@@ -102,6 +106,11 @@ class Step:
     def is_repeated(self) -> bool:
         """Whether one match of the rule can hold several repetitions of its group."""
         return any(each.maximum != 1 or each.operator == "%" for each in self.above())
+
+    @property
+    def is_fork(self) -> bool:
+        """Whether Java is sure to go on in a copy of the match here."""
+        return False
 
     def above(self) -> Iterator[Group]:
         group = self.parent
@@ -143,6 +152,10 @@ class Atom(Step):
 class Gap(Step):
     """`#`"""
 
+    @property
+    def is_fork(self) -> bool:
+        return self.following(True) is not None
+
     def annotation(self, unit: Unit) -> str:
         kind = f"schema.annotation if {self['b']} >= 0 else schema.nothing"
         return unit.call(FeatureStructure, kind, self["x"], self["y"])
@@ -157,7 +170,15 @@ class Group(Step):
 
     @property
     def is_solid(self) -> bool:
-        return self.operator == "|" or any(each.is_sure for each in self.children)
+        return not self.has_gap if self.operator == "|" else any(each.is_sure for each in self.children)
+
+    @property
+    def is_fork(self) -> bool:
+        return self.operator == "|"
+
+    @property
+    def has_gap(self) -> bool:
+        return any(isinstance(each, Gap) for each in self.subtree())
 
     def subtree(self) -> Iterator[Step]:
         yield self

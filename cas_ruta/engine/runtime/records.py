@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, TypeAlias
 
-from cas_ruta.cas import FeatureStructure
+from cas_ruta.cas import FeatureStructure, Type
 from cas_ruta.engine.runtime.schema import Schema
 
 Record: TypeAlias = "tuple[Any, Record] | None"
@@ -34,9 +34,16 @@ def annotations_of(item: FeatureStructure | Round) -> list[FeatureStructure]:
     return sorted(found, key=lambda each: (each.begin, -each.end, each.type.name))
 
 
-def end_of(repetition: Round) -> int:
-    found = annotations_of(repetition)
-    return found[-1].end if found else -1
+def extent(repetition: Round, without: Type | None) -> tuple[int, int]:
+    """As in Java, it ends with the annotation that sorts last, even if another reaches further."""
+    found = [each for each in annotations_of(repetition) if each.type is not without]
+    return (found[0].begin, found[-1].end) if found else (-1, -1)
+
+
+def rank_after_wildcard(repetition: Round) -> int:
+    """Java tells alternatives apart by the end of the whole match, which here begins with an empty wildcard."""
+    last = annotations_of(repetition)[-1]
+    return -last.end if last.begin else 0
 
 
 def rounds(record: Record, path: Sequence[int]) -> list[Round]:
@@ -91,20 +98,23 @@ class Captured(UserList[FeatureStructure]):
         return spans(schema, finished, path[-1:]) + spans(schema, [(own,)], (0,))
 
 
-def join_rules(sequences: list[tuple[bool, list[Record]]]) -> list[Round]:
-    """The matches of `A % B`, from each sequence's records and whether it had exactly one anchor.
+def join_rules(sequences: list[tuple[bool, list[Record], int | None]]) -> list[Round]:
+    """The matches of `A % B`, from each sequence's records, whether it had exactly one anchor, and its first fork.
 
-    Java starts the next sequence from the match of such a sequence, so its actions run once for each.
+    Java starts the next sequence from such a sequence's match up to that fork, so those actions run once for each.
     """
-    if not all(records for _, records in sequences):
+    if not all(records for _, records, _ in sequences):
         return []
     shared: list[Record] = [None] * len(sequences)
     matches: list[list[Record]] = []
-    for position, (single, records) in enumerate(sequences):
-        if single and len(records) == 1:
+    for position, (single, records, fork) in enumerate(sequences):
+        if single and len(records) == 1 and fork is None:
             shared[position] = records[0]
             if not any(each is shared for each in matches):
                 matches.append(shared)
         else:
             matches += [[*shared[:position], record, *shared[position + 1 :]] for record in records]
+            if single and fork:
+                (repetition,) = items(records[0])
+                shared[position] = ([*repetition[:fork], *[None] * (len(repetition) - fork)], None)
     return list(matches)

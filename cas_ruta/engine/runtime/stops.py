@@ -164,6 +164,6 @@ def _nearest(window: Window, leader: Layer | str | None, edge: int, far: int, fo
     if leader is None:
         segment = window.segment_beside(max(edge, window.annotation.begin), forward)
         return NOWHERE if segment is None else segment.begin if forward else segment.end
-    # As in Java, a first occurrence inside a segment hides the later ones.
-    offset = _find(window, to_units(leader), edge, forward)
-    return offset if offset != NOWHERE and window.index.segments.cuts[offset] else NOWHERE
+    # As in Java, a first occurrence inside a segment hides the later ones, and it is counted from the window's start.
+    offset = _find(window, to_units(leader), edge, forward) - window.annotation.begin
+    return offset if offset >= window.annotation.begin and window.index.segments.cuts[offset] else NOWHERE

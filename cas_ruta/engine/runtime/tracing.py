@@ -109,14 +109,14 @@ class Application:
         """One sequence of `A % B` has matched."""
         self._tracer.attempted(self, self._take(), True, False)
 
-    def joined(self, sequences: list[tuple[bool, list[Any]]]) -> None:
+    def joined(self, sequences: list[tuple[bool, list[Any], int | None]]) -> None:
         """If a sequence of `A % B` has no match, Java counts those of the others as failed attempts."""
         self.finish()
-        if not all(records for _, records in sequences):
+        if not all(records for _, records, _ in sequences):
             # One that fails at its only anchor spoils all those after it.
             counted = list(takewhile(lambda each: each[1] or not each[0], sequences))
-            shared = any(single and len(records) == 1 for single, records in counted)
-            self.tally.attempts += shared + sum(len(each) for single, each in counted if not single or len(each) > 1)
+            shared = any(single and len(records) == 1 for single, records, _ in counted)
+            self.tally.attempts += shared + sum(len(each) for single, each, _ in counted if not single or len(each) > 1)
 
     def finish(self) -> None:
         self.last = None
