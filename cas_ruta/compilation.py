@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 import cas_ruta.builtins  # noqa: F401
@@ -77,10 +77,25 @@ class Recipe:
         given = [*self.given.types, *types]
         return Project(self.source, self.name, self.library, self.settings, given, self.fixed_types)
 
+    def declared_types(self) -> list[TypeDeclaration]:
+        """Those of the script and its imports."""
+        try:
+            return self.project().main.all_types()
+        except ScriptError:
+            return self.compile().project.main.all_types()  # It may need an extension's syntax.
+
     def compile(self, types: Sequence[TypeDeclaration] = (), priorities: Priorities = ()) -> Program:
+        return self._with_plugins(partial(self._build, types, priorities, True))
+
+    def diagnose(self) -> list[Diagnostic]:
+        """What `compile` would report, without the time that generating code takes."""
+        return self._with_plugins(partial(self._build, (), (), False)).diagnostics
+
+    @staticmethod
+    def _with_plugins(attempt: Callable[[], Program]) -> Program:
         """An unknown name may be one from an installed extension, and can even make a syntax error."""
         try:
-            program = self._build(types, priorities)
+            program = attempt()
         except ScriptError:
             if not registry.load_plugins():
                 raise
@@ -88,12 +103,12 @@ class Recipe:
             has_unknown_name = program.has_errors or any(each.code in _MISSING_ENGINES for each in program.diagnostics)
             if not has_unknown_name or not registry.load_plugins():
                 return program
-        return self._build(types, priorities)
+        return attempt()
 
-    def _build(self, types: Sequence[TypeDeclaration], priorities: Priorities) -> Program:
+    def _build(self, types: Sequence[TypeDeclaration], priorities: Priorities, is_for_running: bool) -> Program:
         project = self.project(types)
         typesystem = TypeSystem(project.types(), (*self.given.priorities, *priorities, *BASIC_PRIORITIES))
-        program = build(project, typesystem, self.engines)
+        program = build(project, typesystem, self.engines, is_for_running)
         program.diagnostics = _without_echoes(program.diagnostics, has_types=bool(self.given.types or types))
         return program
 

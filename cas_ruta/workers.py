@@ -22,6 +22,7 @@ Result = TypeVar("Result")
 
 # Items travel in parcels, since a message costs as much as a short document. A worker hands back what it has not
 # started after this time, so that slow items are shared out.
+OBJECTS_PER_COLLECTION = 100_000
 _PARCEL_SECONDS = 0.05
 _MAX_PARCEL = 128
 _PARCELS_AHEAD = 8
@@ -46,6 +47,12 @@ class CollectorPause:
     def __exit__(self, *exception: object) -> None:
         if self._was_enabled:
             gc.enable()
+
+
+def collect_seldom() -> None:
+    """For the owner of a process. Syntax trees and programs are many objects that stay, and each search visits them."""
+    gc.freeze()
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
 
 
 def available_cores() -> int:

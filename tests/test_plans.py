@@ -7,6 +7,7 @@ import random_rules
 
 from cas_ruta import Ruta
 from cas_ruta.cas import Document
+from cas_ruta.compilation import Recipe
 from cas_ruta.errors import RutaError
 from cas_ruta.formats.xmi import write_xmi
 
@@ -54,6 +55,12 @@ def test_random_scripts(resources, first):
         assert found == result(case.rules, text, resources, False), f"seed {seed}: {case.statements}"
         changed += isinstance(found, bytes) and found != result(case.setup, text, resources, True)
     assert changed >= 20
+
+
+def test_checking_without_code_reports_the_same(resources):
+    recipes = [Recipe.of(random_rules.random_case(seed).rules, resource_paths=[resources]) for seed in range(60)]
+    found = [each.diagnose() for each in recipes]
+    assert any(found) and found == [each.compile().diagnostics for each in recipes]
 
 
 @pytest.mark.parametrize("rule", WILDCARD_RULES)

@@ -23,9 +23,13 @@ _IN_LINE = re.compile(r"[^\r\n]*")
 
 class Mended(NamedTuple):
     tree: nodes.Script
-    text: str
+    tokens: Tokens
     errors: list[Diagnostic]
     """The syntax errors of the text as it was."""
+
+    @property
+    def text(self) -> str:
+        return self.tokens.source.text
 
 
 def is_keyword(kind: str) -> bool:
@@ -49,7 +53,7 @@ def mend(source: Source, vocabulary: Vocabulary) -> Mended:
     result = run(lookahead, 0)
     errors = diagnose(lookahead, result) if isinstance(result, Failure) else _lexical_errors(lookahead.tokens)
     if not errors and not isinstance(result, Failure):
-        return Mended(result, source.text, [])
+        return Mended(result, lookahead.tokens, [])
     text = _with_semicolons(readable_tokens(source).source.text, errors)
     repairs = min(MAX_FINDINGS, _CHARACTERS_TO_READ // len(text))
     while True:
@@ -60,7 +64,7 @@ def mend(source: Source, vocabulary: Vocabulary) -> Mended:
         elif isinstance(result := run(lookahead, 0), Failure):
             text = _repaired(lookahead, result.token, gives_up=repairs <= 0) if repairs > -MAX_FINDINGS else ""
         else:
-            return Mended(result, text, errors)
+            return Mended(result, lookahead.tokens, errors)
         repairs -= 1
 
 

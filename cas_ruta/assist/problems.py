@@ -31,7 +31,7 @@ def _compiled(loaded: Loaded) -> list[Diagnostic]:
     failure = loaded.failure
     try:
         if failure is None:
-            return loaded.recipe.compile().diagnostics
+            return loaded.recipe.diagnose()
     except ScriptError as error:
         return list(error.diagnostics)
     except RutaError as error:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property, lru_cache
 
@@ -32,7 +33,7 @@ class Script:
     def __init__(self, source: Source, words: Vocabulary) -> None:
         self.source, self._words = source, words
         self.mended = mend(source, words)
-        self.tokens = readable_tokens(source)
+        self.tokens = readable_tokens(source) if self.mended.errors else self.mended.tokens
         self.outline = list(declarations(self.mended.tree.statements))
         self.declared: dict[str, list[Declaration]] = defaultdict(list)
         for each in flattened(self.outline):
@@ -78,7 +79,10 @@ class Script:
 
 
 def read_script(source: Source) -> Script:
-    return _cached(source, vocabulary())
+    return _reader_for(source.name)(source, vocabulary())
 
 
-_cached = lru_cache(_CACHED_SCRIPTS)(Script)
+@lru_cache(_CACHED_SCRIPTS)
+def _reader_for(file: str) -> Callable[[Source, Vocabulary], Script]:
+    """It remembers only a file's latest text, since each key press makes a new one."""
+    return lru_cache(1)(Script)

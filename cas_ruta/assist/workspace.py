@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
@@ -16,8 +16,10 @@ from cas_ruta.cas.ruta_types import BASIC_TYPES
 from cas_ruta.compilation import Recipe
 from cas_ruta.engine.library import Library, Shelf, Stored
 from cas_ruta.engine.settings import Settings
-from cas_ruta.errors import RutaError, Source
+from cas_ruta.errors import Diagnostic, RutaError, ScriptError, Source
 from cas_ruta.formats.files import decode_text
+from cas_ruta.language import nodes
+from cas_ruta.language.parser import report_skipped
 from cas_ruta.projects.opening import open_script
 
 
@@ -38,6 +40,13 @@ class _EditedLibrary(Library):
             text = decode_text(stored.data, file, self.encoding).removeprefix("\ufeff")
         script = self.scripts[file] = read_script(Source(file, text))
         return Stored(file, script.mended.text.encode(self.encoding, errors="replace"))
+
+    def parse(self, source: Source, warn: Callable[[Diagnostic], None]) -> nodes.Script:
+        script = self.scripts.get(source.name)
+        if script is None or script.mended.text != source.text:
+            return Library.parse(self, source, warn)
+        report_skipped(script.mended.tokens, warn)
+        return script.mended.tree
 
 
 class Loaded:
@@ -92,3 +101,10 @@ class Workspace:
 
     def load(self, file: str) -> Loaded:
         return Loaded(file, self)
+
+    def may_use(self, file: str, others: Collection[str]) -> bool:
+        """Whether a script is one of the others or imports one. If it cannot be loaded, it may."""
+        try:
+            return file in others or bool((loaded := self.load(file)).failure or loaded.scripts.keys() & others)
+        except ScriptError:
+            return True

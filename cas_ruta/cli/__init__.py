@@ -20,6 +20,7 @@ from cas_ruta.cli.console import console
 from cas_ruta.cli.parser import Parser, UsageError
 from cas_ruta.engine.suggestions import did_you_mean
 from cas_ruta.errors import TRACEBACK_VARIABLE, RutaError
+from cas_ruta.workers import collect_seldom
 
 # Each has a module of its name, and this line in the overview.
 COMMANDS = {
@@ -42,7 +43,6 @@ COMMANDS = {
     "serve": "serve a script to INCEpTION, DUUI, Java UIMA or any HTTP client",
     "lsp": "serve an editor as a language server",
 }
-_OBJECTS_PER_COLLECTION = 100_000
 _FAILED, _MISUSED, _BROKEN_PIPE = 1, 2, 141  # The last is what a shell reports for SIGPIPE.
 
 
@@ -71,8 +71,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def run_and_exit() -> NoReturn:
     """The program's entry point: `main`, with what only the owner of the process may do."""
-    gc.freeze()
-    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    collect_seldom()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     interrupts.unwind_from_now_on()

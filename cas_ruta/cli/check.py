@@ -16,9 +16,10 @@ from typing import Any
 
 from cas_ruta.cli.options import COMPILING, add_shared
 from cas_ruta.cli.parser import Parser
-from cas_ruta.cli.scripts import load_ruta
+from cas_ruta.cli.scripts import ruta_arguments
+from cas_ruta.compilation import Recipe
 from cas_ruta.errors import Diagnostic, InputError, RutaError, ScriptError, Span
-from cas_ruta.projects import top_scripts
+from cas_ruta.projects import open_project, top_scripts
 
 
 def add_arguments(parser: Parser) -> None:
@@ -30,9 +31,8 @@ def run(options: argparse.Namespace) -> int:
     by_text: dict[str, tuple[Diagnostic | RutaError, str]] = {}
     for script, main in _mains(options):
         try:
-            found: Iterable[Diagnostic | RutaError] = _in_order(
-                load_ruta(options, script, main=main, raise_errors=False).diagnostics
-            )
+            source, name, given = open_project(script, **ruta_arguments(options) | {"main": main})
+            found: Iterable[Diagnostic | RutaError] = _in_order(Recipe.of(source, name=name, **given).diagnose())
         except ScriptError as error:
             found = _in_order(error.diagnostics)
         except RutaError as error:

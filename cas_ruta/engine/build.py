@@ -21,9 +21,12 @@ from cas_ruta.errors import Diagnostic, RutaError, Source, Span
 from cas_ruta.java.numbers import parse_double, parse_float, parse_int
 
 
-def build(project: Project, typesystem: TypeSystem, engines: Mapping[str, Callable[..., Any]]) -> Program:
+def build(
+    project: Project, typesystem: TypeSystem, engines: Mapping[str, Callable[..., Any]], is_for_running: bool = True
+) -> Program:
     """The program can be run only if none of its `diagnostics` is an error."""
     program = Program(project, typesystem, engines)
+    program.is_for_running = is_for_running
     main: Scope | None = None
     for module, body in program.scripts.items():
         # An imported script also sees the main script's variables and types.

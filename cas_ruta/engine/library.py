@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
@@ -11,8 +11,12 @@ from typing import Literal, NamedTuple
 from unicodedata import normalize
 
 from cas_ruta.cas import TypeDeclaration
+from cas_ruta.engine import registry
+from cas_ruta.errors import Diagnostic, Source
 from cas_ruta.formats.descriptors import find_typesystem
 from cas_ruta.formats.search import SearchPath, read_file
+from cas_ruta.language.nodes import Script
+from cas_ruta.language.parser import parse
 
 Shelf = Literal["script", "resource", "descriptor"]
 
@@ -43,6 +47,10 @@ class Library:
         if (shelf, name) not in self._files and (file := self.search_path(shelf).find(name)):
             self._files[shelf, name] = Stored(str(file), read_file(file))
         return self._files.get((shelf, name))
+
+    def parse(self, source: Source, warn: Callable[[Diagnostic], None]) -> Script:
+        """An editor's library has the trees already."""
+        return parse(source, registry.vocabulary(), warn)
 
     def typesystem(self, name: str) -> list[TypeDeclaration] | None:
         if name not in self._typesystems:

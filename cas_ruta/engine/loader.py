@@ -8,14 +8,12 @@ from dataclasses import dataclass, field, replace
 from cas_ruta.cas import FeatureDeclaration, TypeDeclaration, TypeSystem
 from cas_ruta.cas.ruta_types import BASIC_TYPES, helper_types
 from cas_ruta.cas.typesystem import ANNOTATION, DOCUMENT_ANNOTATION
-from cas_ruta.engine import registry
 from cas_ruta.engine.library import Library
 from cas_ruta.engine.settings import Settings
 from cas_ruta.engine.suggestions import did_you_mean
 from cas_ruta.errors import Diagnostic, RutaError, ScriptError, Source
 from cas_ruta.formats.files import decode_text
 from cas_ruta.language import nodes
-from cas_ruta.language.parser import parse
 
 MAX_IMPORT_DEPTH = 100
 _RANGES = {"STRING": "String", "INT": "Integer", "DOUBLE": "Double", "FLOAT": "Float", "BOOLEAN": "Boolean"}
@@ -84,7 +82,7 @@ class Project:
         return [*BASIC_TYPES, *self.given_types, *(() if self.fixed_types else self.main.all_types())]
 
     def _load(self, name: str, source: Source, also: Iterable[str] = ()) -> Module:
-        module = self._modules[name] = Module(name, parse(source, registry.vocabulary(), self.diagnostics.append))
+        module = self._modules[name] = Module(name, self.library.parse(source, self.diagnostics.append))
         for each in module.tree.imports:
             if isinstance(each, nodes.Include) and each.kind == "SCRIPT":
                 self._import_script(module, each.name)

@@ -32,6 +32,7 @@ class Program:
         self.schema = Schema(typesystem)
         self.engines = engines
         self.lock = Lock()
+        self.is_for_running = True  # Otherwise only its diagnostics are wanted, and its rules get no code.
         self.diagnostics: list[Diagnostic] = list(project.diagnostics)
         self.scripts = {each: BlockBody() for each in project.main.reachable()}
         self.blocks: dict[str, dict[str, BlockBody]] = defaultdict(dict)

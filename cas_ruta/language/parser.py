@@ -11,7 +11,7 @@ from cas_ruta.language.lexer import Tokens, tokenize
 from cas_ruta.language.lookahead import Lookahead, Vocabulary
 from cas_ruta.language.nodes import Script
 
-__all__ = ["Vocabulary", "parse", "parse_tokens"]
+__all__ = ["Vocabulary", "parse", "parse_tokens", "report_skipped"]
 
 
 def parse(source: Source, vocabulary: Vocabulary, warn: Callable[[Diagnostic], None] | None = None) -> Script:
@@ -19,9 +19,13 @@ def parse(source: Source, vocabulary: Vocabulary, warn: Callable[[Diagnostic], N
     tokens = tokenize(source)
     script = parse_tokens(tokens, vocabulary)
     if warn:
-        for finding in tokens.findings:
-            warn(replace(finding, message=f"{finding.message} and is ignored"))
+        report_skipped(tokens, warn)
     return script
+
+
+def report_skipped(tokens: Tokens, warn: Callable[[Diagnostic], None]) -> None:
+    for finding in tokens.findings:
+        warn(replace(finding, message=f"{finding.message} and is ignored"))
 
 
 def parse_tokens(tokens: Tokens, vocabulary: Vocabulary) -> Script:

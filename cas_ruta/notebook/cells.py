@@ -15,6 +15,7 @@ from cas_ruta.analysis.corpus import Corpus
 from cas_ruta.analysis.documents import numbered
 from cas_ruta.api import Ruta
 from cas_ruta.cas import Document, TypeSystem
+from cas_ruta.compilation import Recipe
 from cas_ruta.errors import RutaError, Source
 from cas_ruta.formats.descriptors import Descriptor, typesystem_xml
 from cas_ruta.formats.files import write_atomically
@@ -65,14 +66,11 @@ def run_cell(cell: Cell, rules: str) -> Result:
 def _compile(cell: Cell, rules: str) -> Ruta:
     """A cell's own declarations replace earlier ones of the same name, so that it can be edited and run again."""
     state = cell.state
-    name = Path(cell.script_file).stem if cell.script_file else None
-
-    def compile(types: Descriptor) -> Ruta:
-        paths = state.search_paths()
-        return Ruta(Source("cell", rules), types, name=name, parameters=state.parameters, raise_errors=False, **paths)
-
-    own = {each.name for each in compile(Descriptor()).program.project.main.all_types()}
-    return compile(Descriptor([each for each in state.types.values() if each.name not in own]))
+    source, name = Source("cell", rules), Path(cell.script_file).stem if cell.script_file else None
+    options = {"name": name, "parameters": state.parameters, **state.search_paths()}
+    own = {each.name for each in Recipe.of(source, **options).declared_types()}
+    earlier = Descriptor([each for each in state.types.values() if each.name not in own])
+    return Ruta(source, earlier, raise_errors=False, **options)
 
 
 def _documents(cell: Cell, ruta: Ruta) -> Iterator[tuple[Document, Callable[[Document], None]]]:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
+from functools import cache
 from time import perf_counter
 from typing import Any
 
@@ -12,8 +14,8 @@ from cas_ruta.cas.declarations import ANNOTATION, DOCUMENT_ANNOTATION
 from cas_ruta.engine.failures import RuleError
 from cas_ruta.engine.program import Program
 from cas_ruta.errors import Diagnostic, RutaError, ScriptError, Source
-from cas_ruta.java.strings import UnitIndex, to_units
-from cas_ruta.workbench.project import as_edited
+from cas_ruta.java.strings import UnitIndex
+from cas_ruta.workbench.project import edited_offsets
 from cas_ruta.workbench.work import Json, Work, marks_of
 
 
@@ -22,10 +24,10 @@ def annotate(work: Work) -> Json:
     result: Json = {"marks": None}
     problems: list[Diagnostic] = []
     try:
-        compiler = work.compile()
-        problems, result = list(compiler.program.diagnostics), result | _about(work, compiler.program)
+        program = work.compiler.program
+        problems, result = list(program.diagnostics), result | _about(work, program)
         if work.document:
-            with work.opened(compiler) as (document, runner):
+            with work.opened() as (document, runner):
                 problems, result = list(runner.program.diagnostics), result | _about(work, runner.program)
                 started = perf_counter()
                 runner.run(document)
@@ -36,7 +38,7 @@ def annotate(work: Work) -> Json:
         problems.append(error.diagnostic)
     except RutaError as error:
         result["failure"] = str(error)
-    return result | {"problems": [_problem(work, each) for each in dict.fromkeys(problems)]}
+    return result | {"problems": list(_described(work, dict.fromkeys(problems)))}
 
 
 def check_syntax(work: Work, name: str, text: str) -> Json:
@@ -44,7 +46,7 @@ def check_syntax(work: Work, name: str, text: str) -> Json:
     try:
         parsed(Source(name, text))
     except ScriptError as error:
-        return {"problems": [_problem(work, each) for each in error.diagnostics]}
+        return {"problems": list(_described(work, error.diagnostics))}
     return {"problems": []}
 
 
@@ -65,8 +67,9 @@ def _about(work: Work, program: Program) -> Json:
     return {"types": types, "scripts": [work.project.name_of(each.tree.span.source.name) for each in program.scripts]}
 
 
-def _problem(work: Work, problem: Diagnostic) -> Json:
-    span = problem.span
-    begin, end = (len(to_units(as_edited(span.source.text[:each]))) for each in (span.start, span.end))
-    place = {"script": work.project.name_of(span.source.name), "line": span.line, "begin": begin, "end": end}
-    return place | {"severity": problem.severity, "message": problem.message, "hint": problem.hint}
+def _described(work: Work, problems: Iterable[Diagnostic]) -> Iterator[Json]:
+    offsets_in, name_of = cache(edited_offsets), cache(work.project.name_of)
+    for each in problems:
+        span, offset = each.span, offsets_in(each.span.source.text)
+        place = {"script": name_of(span.source.name), "line": span.line, "begin": offset(span.start)}
+        yield place | {"end": offset(span.end), "severity": each.severity, "message": each.message, "hint": each.hint}

@@ -69,7 +69,7 @@ def _other_text(gold_name: str, name: str) -> str:
 def _read(work: Work, name: str) -> Document:
     """With the script's types, unless it is broken just now."""
     with suppress(RutaError):
-        return work.read(name, work.compile())[0]
+        return work.read(name, work.compiler)[0]
     return work.read(name, None)[0]
 
 

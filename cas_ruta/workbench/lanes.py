@@ -16,6 +16,7 @@ from typing import Any
 
 from cas_ruta.errors import RutaError
 from cas_ruta.workbench.confinement import confine
+from cas_ruta.workers import collect_seldom
 
 _PATIENCE = 1.0  # Seconds that a job may go on once a newer one is waiting.
 _TICK = 0.1
@@ -116,6 +117,7 @@ def _serve(connection: Any, root: Path) -> None:
     _report = report
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=_end_with_server, daemon=True).start()
+    collect_seldom()
     os.chdir(root)
     confine(root)
     with suppress(EOFError, OSError):

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
@@ -13,6 +14,7 @@ from typing import Any
 from cas_ruta.errors import InputError, RutaError
 from cas_ruta.formats.files import decode_text, write_atomically
 from cas_ruta.formats.search import read_file
+from cas_ruta.java.strings import UnitIndex
 
 MAX_FILES = 100_000
 MAX_EDITED_BYTES = 5_000_000
@@ -29,9 +31,15 @@ class ConflictError(RutaError):
     """A file is no longer the one that the user began to edit."""
 
 
-def as_edited(text: str) -> str:
+def _as_edited(text: str) -> str:
     """The editor has no byte order mark, and one kind of line end."""
     return re.sub(r"\r\n?", "\n", text.removeprefix(_BOM))
+
+
+def edited_offsets(text: str) -> Callable[[int], int]:
+    """From an offset in a file's text to the editor's, which also counts in UTF-16 units."""
+    dropped, units = [each.start() for each in re.finditer(rf"\A{_BOM}|(?<=\r)\n", text)], UnitIndex(text)
+    return lambda offset: units.to_unit(offset) - bisect_left(dropped, offset)
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +101,7 @@ class Project:
         if path.stat().st_size > MAX_EDITED_BYTES:
             raise InputError(name, f"is larger than the editor's limit of {MAX_EDITED_BYTES:,} bytes")
         data = read_file(path)
-        return {"text": as_edited(decode_text(data, name)), "revision": _digest(data)}
+        return {"text": _as_edited(decode_text(data, name)), "revision": _digest(data)}
 
     def save(self, name: str, text: str, revision: str | None) -> dict[str, Any]:
         """A file keeps its byte order mark and its line ends. The revision of a new one is None."""

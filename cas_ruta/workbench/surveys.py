@@ -22,7 +22,7 @@ MAX_ERRORS = 20_000
 
 def query(work: Work, rule: str) -> Json:
     """It ends once it has `MAX_HITS`."""
-    compiler, skipped, hits = work.compile(), list[str](), list[Json]()
+    compiler, skipped, hits = work.compiler, list[str](), list[Json]()
     search = Query(rule, paths=compiler.recipe.library.search_path("resource").roots)
     for document in _annotated(work, compiler, skipped):
         places = Places(text_view(document).text or "", work.project.name_of(document.name))
@@ -36,7 +36,7 @@ def query(work: Work, rule: str) -> Json:
 def test(work: Work, match: str) -> Json:
     sources = gold_files(work)
     paths = [work.project.path(each) for each in sources]
-    report = run_tests(work.compile(), paths, match=match or None)
+    report = run_tests(work.compiler, paths, match=match or None)
     examples = [{"line": each.span.line, "problems": each.problems} for each in report.examples]
     never = [
         {"script": work.project.name_of(each.source.name), "line": each.line, "source": each.text}
@@ -56,7 +56,7 @@ def test(work: Work, match: str) -> Json:
 
 
 def rank(work: Work, constraints: str) -> Json:
-    compiler, skipped = work.compile(), list[str]()
+    compiler, skipped = work.compiler, list[str]()
     paths = compiler.recipe.library.search_path("resource").roots
     expected = cde.read_constraints(work.project.path(constraints), paths=paths)
     documents = [

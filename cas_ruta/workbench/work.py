@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from cas_ruta.analysis.annotated import AnnotatedText, short_name, take_out
@@ -38,7 +38,7 @@ class _DraftLibrary(Library):
         return Stored(stored.location, self.drafts[stored.location].encode(errors="replace"))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Work:
     """`drafts` are the unsaved texts of scripts and word lists, which count in place of their files."""
 
@@ -47,7 +47,8 @@ class Work:
     drafts: dict[str, str]
     document: str | None
 
-    def compile(self) -> Compiler:
+    @cached_property
+    def compiler(self) -> Compiler:
         """Its program may have errors."""
         if self.script is None:
             return Compiler(Recipe.of(""))
@@ -65,11 +66,11 @@ class Work:
         return self.corpus([name], compiler).read(str(path))
 
     @contextmanager
-    def opened(self, compiler: Compiler | None = None) -> Iterator[tuple[Document, Runner]]:
+    def opened(self) -> Iterator[tuple[Document, Runner]]:
         """The open document, as the rules get it."""
         if self.document is None:
             raise RutaError("Open a document first.")
-        document, runner = self.read(self.document, compiler or self.compile())
+        document, runner = self.read(self.document, self.compiler)
         with closing(document):
             self.hide_answers(document, runner)
             yield document, runner

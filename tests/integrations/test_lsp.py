@@ -210,3 +210,16 @@ def test_columns_in_the_encoding_that_the_editor_asks_for(project):
         assert editor.ask("hover", "PARTOF").range.start == editor.position("PARTOF")
     finally:
         editor.stop()
+
+
+def test_an_edit_checks_only_the_scripts_that_it_can_affect(editor):
+    main, version = editor.uri, editor.version
+    editor.open("CW;", other := "untitled:Other")
+    editor.open(NAMES[1:], editor.file("Names"))
+    editor.diagnostics(editor.uri, editor.version)
+    editor.change(NAMES[1:].replace("Name", "Other"))
+    first, second = (editor.wait(editor.published.get()) for _ in range(2))
+    assert (first.uri, first.version, second.uri) == (main, version, editor.uri)
+    assert "unknown-type" in [each.code for each in first.diagnostics]
+    editor.close(other)
+    editor.close(editor.uri)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -25,9 +25,8 @@ from cas_ruta.integrations.lsp.positions import Lines
 from cas_ruta.language.formatter import format_script
 
 _SECONDS_AFTER_TYPING = 0.15
-_CHANGES = (
+_FILE_EVENTS = (
     types.TEXT_DOCUMENT_DID_OPEN,
-    types.TEXT_DOCUMENT_DID_CHANGE,
     types.TEXT_DOCUMENT_DID_SAVE,
     types.TEXT_DOCUMENT_DID_CLOSE,
     types.WORKSPACE_DID_CHANGE_WATCHED_FILES,
@@ -59,8 +58,10 @@ class RutaServer(LanguageServer):
         self._options = options
         self._pending: asyncio.TimerHandle | None = None
         self._reported: set[str] = set()
-        for method in _CHANGES:
-            self.feature(method)(lambda params: self._check_soon())
+        self._stale: set[str] = set()
+        self.feature(types.TEXT_DOCUMENT_DID_CHANGE)(lambda params: self._check_soon([params.text_document.uri]))
+        for method in _FILE_EVENTS:
+            self.feature(method)(lambda params: self._check_soon(self._open_uris()))
         triggers = types.CompletionOptions(trigger_characters=[".", "(", "{", '"'])
         self._answer(types.TEXT_DOCUMENT_COMPLETION, self._complete, triggers)
         self._answer(types.TEXT_DOCUMENT_HOVER, self._hover)
@@ -101,10 +102,12 @@ class RutaServer(LanguageServer):
     def _lines(self, text: str) -> Lines:
         return Lines(text, types.PositionEncodingKind(self.workspace.position_encoding or "utf-16").value)
 
+    def _open_uris(self) -> list[str]:
+        return [each.uri for each in self.workspace.text_documents.values()]
+
     def _uri(self, file: str) -> str:
         """As the editor spells it, if the file is open."""
-        open_uris = (each.uri for each in self.workspace.text_documents.values())
-        return next((each for each in open_uris if _file(each) == file), None) or Path(file).absolute().as_uri()
+        return next((each for each in self._open_uris() if _file(each) == file), None) or Path(file).absolute().as_uri()
 
     def _locations(self, spans: list[Span]) -> list[types.Location]:
         files = {each: (self._uri(each.name), self._lines(each.text)) for each in {span.source for span in spans}}
@@ -112,18 +115,21 @@ class RutaServer(LanguageServer):
             types.Location(files[each.source][0], files[each.source][1].range(each.start, each.end)) for each in spans
         ]
 
-    def _check_soon(self) -> None:
+    def _check_soon(self, uris: Iterable[str]) -> None:
+        self._stale.update(map(_file, uris))
         if self._pending:
             self._pending.cancel()
         self._pending = asyncio.get_running_loop().call_later(_SECONDS_AFTER_TYPING, self._check)
 
     def _check(self) -> None:
-        """All open scripts, since one may import another."""
+        """The scripts that changed, and the open ones that import them."""
         workspace, documents = self._scripts(), {each.uri: each for each in self.workspace.text_documents.values()}
         for uri in self._reported.difference(documents):
             self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
-        self._reported = set(documents)
+        self._reported, stale, self._stale = set(documents), self._stale, set()
         for uri, document in documents.items():
+            if not workspace.may_use(_file(uri), stale):
+                continue
             lines = self._lines(document.source)
             found = [messages.diagnostic(each, lines) for each in problems(workspace, _file(uri))]
             self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, found, document.version))
