@@ -5,11 +5,11 @@ from __future__ import annotations
 import sys
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, contextmanager
 from functools import partial
 from threading import Lock
 from traceback import walk_stack
-from typing import TYPE_CHECKING, Any, Literal, Self, TypedDict, Unpack, overload
+from typing import TYPE_CHECKING, Any, Literal, Self, TypedDict, TypeVar, Unpack, overload
 from weakref import WeakKeyDictionary, ref
 
 from cas_ruta.cas import Document
@@ -28,7 +28,10 @@ if TYPE_CHECKING:
     import cassis
     import pandas
 
+    from cas_ruta.formats.cassis_adapter import CassisDocument
     from cas_ruta.formats.snapshots import Snapshot
+
+_Document = TypeVar("_Document", bound=Document)
 
 
 class RutaWarning(UserWarning):
@@ -85,7 +88,8 @@ class Ruta:
             parameters=parameters,
             engines=engines,
         )
-        self._adopt(compiler := Compiler(recipe))
+        with CollectorPause():
+            self._adopt(compiler := Compiler(recipe))
         if raise_errors and not recipe.given.types:
             compiler.raise_certain_errors()
         elif raise_errors:
@@ -156,18 +160,12 @@ class Ruta:
 
         Without `view`, the rules run on the view that the Cas stands for.
         """
-        from cas_ruta.formats.cassis_adapter import CassisDocument, to_cassis
+        from cas_ruta.formats.cassis_adapter import to_cassis
 
         if isinstance(document, str):
-            types = self.typesystem
-            runner = self.runner_for(types)
-            with CollectorPause(), closing(Document.from_text(document, runner.program.schema.typesystem)) as made:
-                runner.run(made, view or INITIAL_VIEW)
+            with _annotated(self.runner_for(types := self.typesystem), document, view) as made:
                 return to_cassis(made, types)
-        _check_is_cas(document)
-        runner = self.runner_for(document.typesystem)
-        with CollectorPause(), closing(CassisDocument(document, runner.program.schema.typesystem)) as live:
-            runner.run(live, view or live.current_view.name)
+        with self._annotated_cas(document, view) as live:
             live.write_back()
         return document
 
@@ -265,25 +263,23 @@ class Ruta:
         if item is None:
             return None
         if isinstance(item, str):
-            runner = self._text_runner()
-            document, view = Document.from_text(item, runner.program.schema.typesystem), view or INITIAL_VIEW
-        else:
-            from cas_ruta.formats.cassis_adapter import CassisDocument
+            with _annotated(self._text_runner(), item, view) as document:
+                return projection.table(document, document.views.get(view or INITIAL_VIEW))
+        with self._annotated_cas(item, view) as live:
+            return projection.table(live, live.views.get(view or live.current_view.name))
 
-            _check_is_cas(item)
-            runner = self.runner_for(item.typesystem)
-            document = live = CassisDocument(item, runner.program.schema.typesystem)
-            view = view or live.current_view.name
-        with CollectorPause(), closing(document):
-            runner.run(document, view)
-            return projection.table(document, document.views.get(view))
+    def _annotated_cas(self, cas: cassis.Cas, view: str | None) -> AbstractContextManager[CassisDocument]:
+        from cas_ruta.formats.cassis_adapter import CassisDocument
+
+        _check_is_cas(cas)
+        runner = self.runner_for(cas.typesystem)
+        live = CassisDocument(cas, runner.program.schema.typesystem)
+        return _after(runner, live, view or live.current_view.name)
 
     def _snapshot(self, view: str | None, text: str) -> Snapshot:
         from cas_ruta.formats.snapshots import take_snapshot
 
-        runner = self._text_runner()
-        with CollectorPause(), closing(Document.from_text(text, runner.program.schema.typesystem)) as document:
-            runner.run(document, view or INITIAL_VIEW)
+        with _annotated(self._text_runner(), text, view) as document:
             return take_snapshot(document)
 
     def _receive(self, result: Snapshot) -> cassis.Cas:
@@ -312,6 +308,18 @@ class Ruta:
             if each not in self._reported:
                 self._reported.add(each)
                 warnings.warn(str(each), RutaWarning, stacklevel=_caller_level())
+
+
+def _annotated(runner: Runner, text: str, view: str | None) -> AbstractContextManager[Document]:
+    return _after(runner, Document.from_text(text, runner.program.schema.typesystem), view or INITIAL_VIEW)
+
+
+@contextmanager
+def _after(runner: Runner, document: _Document, view: str) -> Iterator[_Document]:
+    """The document after the rules have run on it."""
+    with CollectorPause(), closing(document):
+        runner.run(document, view)
+        yield document
 
 
 def _caller_level() -> int:

@@ -28,14 +28,24 @@ def without_rules() -> Ruta:
 @contextmanager
 def opened(item: Any, *, write_back: bool = False) -> Iterator[Document]:
     """A Cas stays as it is, unless the changes are to be written back."""
-    if isinstance(item, Document):
-        yield item
-    elif isinstance(item, str):
-        with closing(Document.from_text(item, without_rules().program.schema.typesystem)) as document:
-            yield document
-    elif hasattr(item, "sofas"):
-        with closing(from_cassis(item, without_rules().compiler)[0]) as live:
-            yield live
+    with prepared(without_rules(), item, write_back=write_back) as (_, document):
+        yield document
+
+
+@contextmanager
+def prepared(rules: Ruta | Runner, item: Any, *, write_back: bool = False) -> Iterator[tuple[Runner, Document]]:
+    """With the rules for its types. A Document is given as it is, and must have the types of the rules."""
+    if isinstance(item, Document | str):
+        runner = rules.runner if isinstance(rules, Ruta) else rules
+        if isinstance(item, Document):
+            yield runner, item
+        else:
+            with closing(Document.from_text(item, runner.program.schema.typesystem)) as document:
+                yield runner, document
+    elif hasattr(item, "sofas") and isinstance(rules, Ruta):
+        live, runner = from_cassis(item, rules.compiler)
+        with closing(live):
+            yield runner, live
             if write_back:
                 live.write_back()
     else:

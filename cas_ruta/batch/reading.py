@@ -37,7 +37,7 @@ class Reader:
         return Reader, (self.compiler, self._folders, self._encoding, self._kind)
 
     def read(self, path: str) -> tuple[Document, Runner]:
-        kind, data = self._kind_of(path), self._content(path)
+        kind, data = self.kind_of(path), self.content(path)
         if kind == "text":
             runner = self._runner_for_file(path, kind)
             text = decode_text(data, path, self._encoding, "--encoding")
@@ -58,7 +58,7 @@ class Reader:
 
     def runner_for(self, path: str) -> Runner:
         """Reads no more than is needed to know the file's types."""
-        kind = self._kind_of(path)
+        kind = self.kind_of(path)
         if kind == "text" or (kind == "xmi" and not self.compiler.recipe.given.types):
             return self._runner_for_file(path, kind)
         document, runner = self.read(path)
@@ -66,16 +66,16 @@ class Reader:
         return runner
 
     def brings_types(self, path: str) -> bool:
-        return self._kind_of(path) in ("json", "zip") or self._folders.typesystem_beside(path) is not None
+        return self.kind_of(path) in ("json", "zip") or self._folders.typesystem_beside(path) is not None
 
-    def _content(self, path: str) -> bytes:
+    def content(self, path: str) -> bytes:
         """With fewer system calls than `open` makes, which counts for short documents."""
         try:
             descriptor = os.open(path, _READ)
             try:
                 data = os.read(descriptor, _FIRST_READ)
                 if more := os.read(descriptor, 1):
-                    limit = MAX_TEXT_MB if self._kind_of(path) == "text" else MAX_CAS_MB
+                    limit = MAX_TEXT_MB if self.kind_of(path) == "text" else MAX_CAS_MB
                     return read_rest(descriptor, path, limit, data + more)
                 return data
             finally:
@@ -83,17 +83,17 @@ class Reader:
         except OSError as error:
             raise InputError(path, f"cannot be read: {error.strerror or error}") from None
 
-    def _head(self, path: str, size: int) -> bytes:
+    def head(self, path: str, size: int) -> bytes:
         with open(path, "rb") as file:
             return file.read(size)
 
-    def _kind_of(self, path: str) -> str:
+    def kind_of(self, path: str) -> str:
         if self._kind:
             return self._kind
         suffix = path[-5:].lower().rpartition(".")[2] if "." in path[-5:] else ""
         if suffix == "xml":  # Some UIMA writers name XMI files so. Without its zeros, UTF-16 has the same tag.
             with suppress(OSError):
-                return "xmi" if b"<xmi:XMI" in self._head(path, _HEAD_BYTES).replace(b"\0", b"") else "text"
+                return "xmi" if b"<xmi:XMI" in self.head(path, _HEAD_BYTES).replace(b"\0", b"") else "text"
         if suffix == "xcas":  # XMI's reader says what it is. As text, its markup would be annotated.
             return "xmi"
         return suffix if suffix in KINDS else "text"

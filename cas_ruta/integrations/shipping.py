@@ -63,11 +63,8 @@ class MemoryReader(Reader):
 
     data = b""
 
-    def holds_xmi(self, path: str) -> bool:
-        return self._kind_of(path) == "xmi"
-
-    def _content(self, path: str) -> bytes:
+    def content(self, path: str) -> bytes:
         return self.data
 
-    def _head(self, path: str, size: int) -> bytes:
+    def head(self, path: str, size: int) -> bytes:
         return self.data[:size]

@@ -16,7 +16,7 @@ from cas_ruta.batch.plan import Task
 from cas_ruta.batch.reading import KINDS
 from cas_ruta.batch.selection import Selection
 from cas_ruta.cas.document import INITIAL_VIEW
-from cas_ruta.compilation import Compiler, warnings_of
+from cas_ruta.compilation import Compiler, listed_paths, warnings_of
 from cas_ruta.errors import InputError, RutaError, needs_extra
 from cas_ruta.formats.descriptors import typesystem_xml
 from cas_ruta.formats.markup import without_declared_encoding
@@ -148,7 +148,7 @@ class SparkRuta:
 
 
 def _listed(values: Iterable[str]) -> list[str]:
-    return [os.fspath(values)] if isinstance(values, str | os.PathLike) else list(map(os.fspath, values))
+    return [os.fspath(each) for each in listed_paths(values)]
 
 
 def _column(name: str) -> Column:
@@ -199,7 +199,7 @@ class _Work:
         if data is None:
             return None, f"{name}: is null", None
         self._reader.data = bytes(data)
-        if self.is_decoded and self._reader.holds_xmi(name):
+        if self.is_decoded and self._reader.kind_of(name) == "xmi":
             self._reader.data = without_declared_encoding(self._reader.data)
         outcome = self._job(Task(name, None))
         if outcome.status == "failed":

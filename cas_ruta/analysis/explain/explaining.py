@@ -7,9 +7,10 @@ from collections.abc import Collection
 from typing import Any
 
 from cas_ruta.analysis.annotated import AnnotatedText
+from cas_ruta.analysis.documents import prepared
 from cas_ruta.analysis.explain.obstacles import Scene
 from cas_ruta.analysis.explain.outline import Entry
-from cas_ruta.analysis.explain.recording import Edit, Recorder, Where, locate, prepared
+from cas_ruta.analysis.explain.recording import Edit, Recorder, Where, locate
 from cas_ruta.analysis.explain.results import Attempt, Explanation, RuleReport
 from cas_ruta.api import Ruta
 from cas_ruta.engine.failures import RuleError

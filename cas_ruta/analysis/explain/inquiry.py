@@ -7,10 +7,11 @@ from collections import defaultdict
 from typing import Any
 
 from cas_ruta.analysis.annotated import AnnotatedText
+from cas_ruta.analysis.documents import prepared
 from cas_ruta.analysis.explain.leads import Closeness, Finding, Lead
 from cas_ruta.analysis.explain.obstacles import Scene
 from cas_ruta.analysis.explain.outline import Entry, written
-from cas_ruta.analysis.explain.recording import Edit, Recorder, Where, locate, occurrences, prepared
+from cas_ruta.analysis.explain.recording import Edit, Recorder, Where, locate, occurrences
 from cas_ruta.analysis.explain.results import Cause, CauseKind, Suspect, WhyNot
 from cas_ruta.api import Ruta
 from cas_ruta.cas import Type

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -12,7 +10,6 @@ from cas_ruta.analysis.documents import text_view
 from cas_ruta.analysis.explain.outline import Entry, Outline
 from cas_ruta.analysis.explain.results import Change
 from cas_ruta.analysis.terminal import shortened
-from cas_ruta.api import Ruta
 from cas_ruta.cas import Array, Document, FeatureStructure, Type
 from cas_ruta.engine.runner import Runner
 from cas_ruta.engine.runtime.tracing import Application, Tracer
@@ -55,26 +52,6 @@ def occurrences(text: str, piece: str) -> list[int]:
         found.append(begin)
         begin = text.find(piece, begin + len(piece))
     return [each for each in found if not is_inside_word(each) and not is_inside_word(each + len(piece))] or found
-
-
-@contextmanager
-def prepared(rules: Ruta | Runner, item: Any) -> Iterator[tuple[Runner, Document]]:
-    """A Cas stays as it is. A Document is changed, and must have the types that the rules were compiled for."""
-    if hasattr(item, "sofas") and isinstance(rules, Ruta) and not isinstance(item, Document):
-        from cas_ruta.formats.cassis_adapter import CassisDocument, declarations_of
-
-        runner = rules.compiler.runner_for(declarations_of(item.typesystem))
-        with closing(CassisDocument(item, runner.program.schema.typesystem)) as live:
-            yield runner, live
-        return
-    runner = rules.runner if isinstance(rules, Ruta) else rules
-    if isinstance(item, Document):
-        yield runner, item
-    elif isinstance(item, str):
-        with closing(Document.from_text(item, runner.program.schema.typesystem)) as document:
-            yield runner, document
-    else:
-        raise TypeError(f"a document must be a cassis.Cas or a text, not {type(item).__name__}")
 
 
 @dataclass(slots=True, eq=False)

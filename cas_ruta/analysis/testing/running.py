@@ -20,7 +20,7 @@ from cas_ruta.analysis.testing.results import Report
 from cas_ruta.analysis.testing.watching import made_types, watched
 from cas_ruta.api import Ruta
 from cas_ruta.cas.document import INITIAL_VIEW
-from cas_ruta.compilation import Compiler, PathLike, warnings_of
+from cas_ruta.compilation import Compiler, PathLike, listed_paths, warnings_of
 from cas_ruta.engine.program import Program
 from cas_ruta.errors import RutaError
 from cas_ruta.projects.layout import gold_folder, old_test_results
@@ -50,7 +50,7 @@ def run_tests(
     compiler, matched = watched((script.compiler if isinstance(script, Ruta) else script).recipe)
     compiler.raise_certain_errors()
     source = compiler.recipe.source
-    examples, paths = examples_in(source), [gold] if isinstance(gold, str | os.PathLike) else list(gold)
+    examples, paths = examples_in(source), listed_paths(gold)
     paths = paths or list(filter(None, [gold_folder(Path(source.name))]))
     if not paths and (accept or not examples):
         lack = "there is nothing to accept" if accept else "has no @example in its comments"
