@@ -7,6 +7,7 @@ examples:
   python -m benchmarks > results.md
   python -m benchmarks PARTOF wildcard
   python -m benchmarks large start-up "two jobs" spacy
+  python -m benchmarks tool --no-java
   python -m benchmarks condition action --size 100000 --no-java
 """
 
@@ -22,7 +23,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from benchmarks import constructs, java, rivals, scenarios, texts
+from benchmarks import constructs, java, rivals, scenarios, texts, tools
 from benchmarks.measuring import Bench
 from benchmarks.report import print_flags
 from cas_ruta import RutaError, RutaWarning
@@ -50,7 +51,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         rival = "beside" if bench.java else "without"
         print(f"# Benchmark\n\nPython {platform.python_version()}, {machine}, {rival} Java Ruta.")
         try:
-            lines = [*constructs.run(bench), *scenarios.run(bench), *rivals.run(bench)]
+            lines = [*constructs.run(bench), *scenarios.run(bench), *tools.run(bench), *rivals.run(bench)]
         except RutaError as error:
             print(error, file=sys.stderr)
             return 1

@@ -43,22 +43,26 @@ def _word_list(folder: Path, size: int) -> tuple[str, str, str]:
     return f"{size * 10:,} entries", rules, texts.prose(100_000)
 
 
-def _many_rules(folder: Path, size: int) -> tuple[str, str, str]:
+def many_rules(count: int) -> str:
     types = [f"Kind{number}" for number in range(50)]
     rules = [
         _RULE_SHAPES[number % len(_RULE_SHAPES)].format(
             word=texts.word(number // 4 * 13), name=texts.name(number // 4), type=types[number % len(types)]
         )
-        for number in range(size // 50)
+        for number in range(count)
     ]
-    return f"{len(rules):,} rules", "\n".join([f"DECLARE {', '.join(types)};", *rules]), texts.prose(20_000)
+    return "\n".join([f"DECLARE {', '.join(types)};", *rules])
+
+
+def _long_script(folder: Path, size: int) -> tuple[str, str, str]:
+    return f"{size // 50:,} rules", many_rules(size // 50), texts.prose(20_000)
 
 
 def _long_document(folder: Path, size: int) -> tuple[str, str, str]:
     return f"{size * 150 / 1e6:g} MB", EVERYDAY_RULES, texts.prose(size * 150)
 
 
-_LARGE: dict[str, Scenario] = {"word list": _word_list, "script": _many_rules, "document": _long_document}
+_LARGE: dict[str, Scenario] = {"word list": _word_list, "script": _long_script, "document": _long_document}
 
 
 def run(bench: Bench) -> list[Line]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks import constructs, report, texts
+from benchmarks import constructs, report, texts, tools
 from benchmarks.cases import CASES
 from cas_ruta import Ruta
 from cas_ruta.cas import Document
@@ -85,6 +85,12 @@ def test_words_choose_cases_and_java_is_optional():
         "two jobs, 100 documents of 10 kB",
     ]
     assert all(re.fullmatch(r"[\d.]+ m?s", cells[0]) for cells in rows.values())
+
+
+def test_each_tool_is_timed():
+    rows = rows_of(benchmark("--no-java", "tool"))
+    assert list(rows) == [f"tool {name}" for name in tools.CASES]
+    assert all(re.fullmatch(r"[\d.]+ m?s", cells[1]) or cells[2].startswith("needs") for cells in rows.values())
 
 
 def test_a_word_that_names_no_case_is_refused():
