@@ -1,6 +1,8 @@
+import re
 import subprocess
 import sys
 from pathlib import Path
+from textwrap import dedent
 
 import nbformat
 import pytest
@@ -140,3 +142,9 @@ def test_names_are_completed_and_described(shell, cell, capsys):
 def test_mistakes_show_without_a_traceback(cell, body, line, message):
     with pytest.raises(UsageError, match=message):
         cell(body, line)
+
+
+def test_the_cell_in_the_manual(shell):
+    page = (TOUR.parents[1] / "notebooks.md").read_text("utf-8")
+    shell.run_cell(dedent(re.search(r"^    %%ruta.*\n(    .*\n)+", page, re.MULTILINE)[0])).raise_error()
+    assert list(shell.user_ns["result"].to_dataframe("Name")["text"]) == ["Anna Berg"]

@@ -2,6 +2,10 @@
 
 import json
 import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
 
 import cassis
 import pytest
@@ -47,6 +51,19 @@ def test_text_gives_xmi_that_the_served_type_system_describes(names):
 )
 def test_kinds_of_input(names, body, headers):
     assert names.ask(ROWS, body, headers).texts == ["Zoë"]
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="needs curl")
+def test_the_examples_in_the_manual(tmp_path):
+    page = (Path(__file__).parents[2] / "docs" / "server.md").read_text("utf-8")
+    rule, command = (re.search(rf"^    ({start}.*)", page, re.MULTILINE)[1] for start in ('"Dr"', "curl"))
+    (tmp_path / "letter.txt").write_text("Ask Dr. Lind.")
+    (tmp_path / "Types.xml").write_text(INCEPTION_TYPES, "utf-8")
+    with serving(tmp_path, rule, "--jobs=1", "--typesystem=Types.xml") as server:
+        words, count = re.subn(r"localhost:\d+", server.url, command)
+        assert count == 1
+        row = json.loads(subprocess.check_output([*shlex.split(words), "--noproxy", "*", "--silent"], cwd=tmp_path))
+    assert (row["text"], row["features"]["value"]) == ("Lind", "PER")
 
 
 def test_formats_and_chosen_types(names):
