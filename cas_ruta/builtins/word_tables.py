@@ -48,9 +48,13 @@ def _values(table: Table, row: int, sources: list[tuple[Feature, int]]) -> dict[
         if number < 1:
             raise table.lack(number) or AssertionError
         if number <= len(cells):
+            cell = cells[number - 1]
+            # Java fails on a number that is padded or left out.
+            if feature.range.primitive not in ("String", "Boolean") and not (cell := cell.strip()):
+                continue
             try:
-                if (value := converted(feature, cells[number - 1])) is None:
-                    raise Fault(f'"{cells[number - 1]}" is no {feature.range.primitive} for "{feature.name}"')
+                if (value := converted(feature, cell)) is None:
+                    raise Fault(f'"{cell}" is no {feature.range.primitive} for "{feature.name}"')
                 values[feature.name] = features.checked(feature, value)
             except Fault as fault:
                 raise InputError(table.location, f"in column {number}, {fault}", row + 1) from None
@@ -82,10 +86,22 @@ def _feature_columns(site: Site, type: Code, table: Code, settings: Sequence[Set
         if table.is_constant and number.is_constant and (lack := table.value.lack(number.value)):
             site.warn("missing-column", str(lack), each.value)
         name = each.name.value
-        if isinstance(type.value, Type) and isinstance(name, str) and name not in type.value.features:
+        if not isinstance(type.value, Type) or not isinstance(name, str):
+            continue
+        if (feature := type.value.features.get(name)) is None:
             message = f'the type {type.value.short_name} has no feature "{name}", so this column is not used'
             site.warn("unknown-feature", message, each.node.target, did_you_mean(name, list(type.value.features)))
+        elif feature.range.primitive == "Boolean" and table.is_constant and number.is_constant and number.value > 0:
+            _check_booleans(site, each.value, table.value, number.value)
     return f"{{{', '.join(entries)}}}"
+
+
+def _check_booleans(site: Site, node: Expression, table: Table, number: int) -> None:
+    for line, cell in enumerate([] if table.lack(number) else table.column(number).words.entries, 1):
+        if cell.lower() != "true" and cell.strip().lower() not in ("", "false"):
+            message = f'{table.location}:{line}: "{cell}" in column {number} is read as false'
+            site.warn("doubtful-boolean", message, node, "Write true or false, with no spaces around it.")
+            return
 
 
 def _emit_marking(

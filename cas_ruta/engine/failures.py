@@ -31,7 +31,7 @@ def script_mistake(error: BaseException | None) -> str | None:
     """The mistake behind an error, if it stops each document that gets there in the same way."""
     while error is not None and not isinstance(error, ScriptError):
         error = error.__context__
-    return error and str(error)
+    return str(error) if error else None
 
 
 def locate(error: Exception, script: Span, document: str, time_limit: float) -> RuleError:

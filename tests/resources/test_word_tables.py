@@ -84,3 +84,17 @@ def test_reloading(folder, rest):
     assert folder.run(ruta, "PEN", "size") == [("PEN", 1)]
     folder.write("items.csv", "pen;22")
     assert folder.run(ruta, "PEN", "size") == [("PEN", 22)]
+
+
+def test_numbers_may_be_padded_or_left_out(folder):
+    folder.write("items.csv", "pen; 2 \nink; ;x")
+    assert folder.run(SIZES, "pen ink", "size") == [("pen", 2), ("ink", 0)]
+
+
+@pytest.mark.parametrize("cell", ["1", "WAHR", " true"])
+def test_a_cell_that_is_silently_false_in_java_gets_a_warning(folder, cell):
+    rules = SIZES.replace("size", "sold")
+    folder.write("items.csv", f"pen;false\nink;{cell}")
+    assert f'items.csv:2: "{cell}" in column 2 is read as false' in folder.warnings(rules)[0]
+    folder.write("items.csv", "pen;FALSE\nink;True")
+    assert not folder.warnings(rules)

@@ -26,6 +26,18 @@ def test_a_group_repeated_many_times(rule, annotate):
     assert found["Item"] == (["a"] * REPETITIONS if "W{" in rule else ["a," * REPETITIONS])
 
 
+@pytest.mark.parametrize("before", ["", "COLON "])
+@pytest.mark.parametrize("form", ['"{}"', '("{}" PERIOD)', 'NUM{{REGEXP("{}")}}'])
+def test_a_thousand_alternatives(before, form, annotate):
+    rules = f"DECLARE Hit; {before}({' | '.join(form.format(each) for each in range(1000, 2000))}){{-> Hit}};"
+    found = annotate(rules, ": 1000. : 999. : 1500. : 1999. : 2000.")
+    assert [each.rstrip(".") for each in found["Hit"]] == ["1000", "1500", "1999"]
+
+
+def test_null_as_the_type_to_unmark(annotate):
+    assert annotate("DECLARE Hit; W{-> Hit, UNMARK(null)};", "Ada") == {"Hit": ["Ada"]}
+
+
 def outcome(ruta, text):
     document = Document.from_text(text, ruta.program.schema.typesystem)
     ruta.runner.run(document)

@@ -26,6 +26,7 @@ def build_steps(site: Site, rule: nodes.Rule, anchor_name: str | None) -> tuple[
         kind = Group if isinstance(matcher, nodes.Group) else Gap if isinstance(matcher, nodes.Wildcard) else Atom
         step = kind(number=next(numbers), parent=parent, is_anchor=element.is_anchor)
         parent.children.append(step)
+        parent.recorded.append(step)
         written[step] = element
         if isinstance(step, Group) and isinstance(matcher, nodes.Group):
             step.operator = matcher.operator
@@ -36,6 +37,7 @@ def build_steps(site: Site, rule: nodes.Rule, anchor_name: str | None) -> tuple[
     for sequence in rule.sequences:
         parent = Group(number=next(numbers), parent=root) if root.operator else root
         root.children += [parent] if root.operator else []
+        root.recorded += [parent] if root.operator else []
         for each in sequence:
             add(each, parent)
     for step, element in written.items():
@@ -53,6 +55,34 @@ def resolve_step(site: Site, step: Step, element: nodes.Element) -> None:
             _resolve_source(replace(site, step=None), step, element.matcher)
     except Mismatch as mismatch:
         site.error("wrong-argument", f"{mismatch.wanted} is needed here", mismatch.node, mismatch.hint)
+
+
+def share_registers(site: Site, written: dict[Step, nodes.Element]) -> None:
+    """Lets alternatives that nothing refers to share registers, so that code grows only linearly with their number."""
+    tokens = site.unit.program.schema.plain_tokens
+
+    def shape(step: Step) -> object:
+        source = step.source if isinstance(step, Atom) else None
+        is_token = isinstance(source, Typed) and source.type in tokens and not source.selection
+        inner = (step.operator, *map(shape, step.children)) if isinstance(step, Group) else type(source)
+        return inner, is_token, step.symbol, step.minimum, step.maximum
+
+    def is_plain(step: Step) -> bool:
+        element = written[step]
+        is_named = element.label or element.actions or element.inlined_actions or element.inlined_conditions
+        return not (is_named or step.is_anchor or isinstance(step, Gap))
+
+    for group in reversed(written):
+        if not isinstance(group, Group) or group.operator != "|":
+            continue
+        if all(is_plain(each) for child in group.children for each in child.subtree()):
+            # The first keeps its own, since it ranks the failures.
+            owners: dict[object, Step] = {None: group.children[0]}
+            for child in group.children[1:]:
+                owner = owners.setdefault(shape(child), child)
+                for each, twin in zip(child.subtree(), owner.subtree(), strict=True) if owner is not child else ():
+                    each.twin = twin.twin or twin
+            group.recorded = list(owners.values())
 
 
 def _quantify(site: Site, step: Step, node: nodes.Quantifier) -> None:

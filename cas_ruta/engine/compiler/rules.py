@@ -135,6 +135,7 @@ class RuleCompiler:
             elements.resolve_step(replace(site, step=step), step, element)
             if element.label and isinstance(label := self._scope.names[element.label.text], Label) and label.uses == 1:
                 label.annotation_type = step.annotation_type
+        elements.share_registers(site, written)
         for step in _children_first(root):
             if step in written:
                 self._compile_test(replace(site, step=step, subject=elements.candidate(unit, step)), written[step])

@@ -31,7 +31,7 @@ def enter(machine: Machine, atom: Atom, path: Path) -> None:
     return moves.repeat_or_stop(machine, atom, path, more, _nothing(machine, atom, path, Phase.FIRST), fresh=True)
 
 
-def _next_offset(forward: bool) -> str:
+def next_offset(forward: bool) -> str:
     return "find(1, p, we)" if forward else "rfind(1, wb, p) + 1"
 
 
@@ -44,12 +44,21 @@ def _edge_lookup(machine: Machine, source: Typed, forward: bool) -> str:
     return machine.unit.bind(code) if source.type else code
 
 
-def is_next(machine: Machine, atom: Atom, forward: bool) -> str:
-    """Code for whether an annotation of the atom's type is at the next visible offset."""
-    assert isinstance(atom.source, Typed)
+def is_at(machine: Machine, atom: Atom, forward: bool, offset: str) -> str:
+    """Code for whether the atom's type or text is at an offset; empty if those are not known before the run."""
+    source = atom.source
+    if isinstance(source, Text) and source.constant:
+        literal = machine.unit.constant(to_units(source.constant))
+        return f"units.startswith({literal}, {offset})" if forward else f"units.endswith({literal}, 0, {offset})"
+    if not isinstance(source, Typed) or source.type is None:
+        return ""
     if machine.is_token(atom):
-        return f"{_edge_flags(machine, atom.source, forward)}[{_next_offset(forward)}]"
-    return f"{_edge_lookup(machine, atom.source, forward)}({_next_offset(forward)})"
+        return f"{_edge_flags(machine, source, forward)}[{offset}]"
+    return f"{_edge_lookup(machine, source, forward)}({offset})"
+
+
+def is_next(machine: Machine, atom: Atom, forward: bool) -> str:
+    return is_at(machine, atom, forward, next_offset(forward))
 
 
 def _nothing(machine: Machine, atom: Atom, path: Path, phase: Phase) -> State | None:
@@ -68,7 +77,7 @@ def attempt(machine: Machine, atom: Atom, path: Path, phase: Phase) -> None:
         nothing = flow.state(_missed, atom, path.forward, nothing)
     near, far = (atom["x"], atom["y"]) if path.forward else (atom["y"], atom["x"])
     if isinstance(source, Typed) and machine.is_token(atom):
-        flow.set(near, _next_offset(path.forward))
+        flow.set(near, next_offset(path.forward))
         flow.jump(nothing, f"not {_edge_flags(machine, source, path.forward)}[{near}]")
         flow.set(far, f"next_limit(1, {near} + 1)" if path.forward else f"last_limit(1, 0, {near})")
         flow.jump(nothing, f"{far} > we" if path.forward else f"{far} < wb")
@@ -103,12 +112,12 @@ def _find_text(machine: Machine, atom: Atom, source: Text, forward: bool, nothin
         flow.jump(nothing, "not found")
     x, y = atom["x"], atom["y"]
     if forward:
-        flow.set(x, _next_offset(forward))
+        flow.set(x, next_offset(forward))
         flow.jump(nothing, f"not units.startswith({literal}, {x}, we) or {x} < 0")
         flow.set(y, f"{x} + {size}")
         flow.jump(nothing, f"not (cuts[{y}] and visible[{y} - 1])")
     else:
-        flow.set(y, _next_offset(forward))
+        flow.set(y, next_offset(forward))
         flow.jump(nothing, f"not units.endswith({literal}, wb, {y})")
         flow.set(x, f"{y} - {size}")
         flow.jump(nothing, f"not (cuts[{x}] and visible[{x}])")
@@ -117,13 +126,13 @@ def _find_text(machine: Machine, atom: Atom, source: Text, forward: bool, nothin
 def _find_annotations(machine: Machine, atom: Atom, path: Path, phase: Phase, nothing: State | None) -> None:
     flow, unit, source, a = machine.flow, machine.unit, atom.source, atom["a"]
     if isinstance(source, Typed) and not source.is_list and not source.selection:
-        flow.set(a, f"{_edge_lookup(machine, source, path.forward)}({_next_offset(path.forward)})")
+        flow.set(a, f"{_edge_lookup(machine, source, path.forward)}({next_offset(path.forward)})")
         flow.jump(nothing, f"{a} is None")
         with flow.when(f"{a}.end > we" if path.forward else f"{a}.begin < wb"):
             flow.line(f"found = {unit.call(choices.fitting, a, 'wb', 'we')}")
             _try_each(machine, atom, path, phase, nothing)
     else:
-        flow.line(f"q = {_next_offset(path.forward)}")
+        flow.line(f"q = {next_offset(path.forward)}")
         flow.jump(nothing, "q < 0" if path.forward else "not q")
         flow.line(f"found = {_candidates(machine, atom, path.forward)}")
         _try_each(machine, atom, path, phase, nothing)

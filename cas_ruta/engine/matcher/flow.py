@@ -16,6 +16,7 @@ from typing import TypeAlias
 
 _NAME = re.compile(r"[A-Za-z_]\w*")
 _MAX_INLINE_DEPTH = 6
+_MAX_RUNGS = 12
 # In a line of code, this stands for the tuple from which a state can be resumed.
 SNAPSHOT = "$snapshot"
 
@@ -103,7 +104,7 @@ class Flow:
     def when(self, condition: str) -> Iterator[None]:
         outer, self._body = self._body, []
         yield
-        outer.append(When(condition, self._body))
+        outer += self._body if condition == "True" else [When(condition, self._body)]
         self._body = outer
 
     def jump(self, target: State | None, condition: str | None = None) -> None:
@@ -177,13 +178,17 @@ class Flow:
         return [each for each in body if not isinstance(each, Set) or each.register in self._live]
 
     def _shortcut(self, state: State, keep: bool) -> State | None:
-        seen = set()
-        while len(body := self._kept(state.body)) == 1 and isinstance(body[0], Jump) and state not in seen:
+        """Passes over states that only jump, and over all that only set registers before the attempt fails."""
+        seen, first_to_set = set(), None
+        while state not in seen and isinstance(last := (body := self._kept(state.body))[-1], Jump):
+            if not all(isinstance(each, Set) for each in body[:-1]):
+                break
             seen.add(state)
-            if body[0].target is None:
+            first_to_set = first_to_set or (state if len(body) > 1 else None)
+            if last.target is None:
                 return state if keep else None
-            state = body[0].target
-        return state
+            state = last.target
+        return first_to_set or state
 
     def _render_loop(self, loop: _Loop) -> list[str]:
         entries = list(self._saved_for_later) if loop.resumes else loop.entries
@@ -207,12 +212,12 @@ class Flow:
         return lines + self._render_ladder(blocks, places) if blocks else ["pass"]
 
     def _render_ladder(self, blocks: dict[State, list[Statement]], places: dict[State, int]) -> list[str]:
-        ladder = []
+        rungs = []
         for (state, body), following in zip_longest(blocks.items(), list(blocks)[1:]):
             falls_through = following and body[-1] == Jump(following)
             if rung := list(self._lines(body[:-1] if falls_through else body, "break", places)):
-                ladder += [f"if pc <= {places[state]}:", *_indented(rung)] if following else rung
-        machine = ["while True:", *_indented(ladder)]
+                rungs.append((places[state] if following else None, rung))
+        machine = ["while True:", *_indented(_ladder(rungs))]
         if not any(isinstance(each, Save) and not each.later for body in blocks.values() for each in _flat(body)):
             return machine
         resume = ["if not stack: break", f"pc, {', '.join(self._live)} = stack.pop()", self._on_resume]
@@ -267,6 +272,17 @@ class Flow:
                     yield each.line.replace(SNAPSHOT, f"({number}, {', '.join(self._live)})")
                 case Jump():
                     yield f"pc = {places[each.target]}; continue" if each.target else fail
+
+
+def _ladder(rungs: list[tuple[int | None, list[str]]]) -> list[str]:
+    """Each rung runs if `pc` is at most its place. Long ladders are nested, so that finding a rung stays quick."""
+    while len(rungs) > _MAX_RUNGS:
+        flights = [rungs[start : start + _MAX_RUNGS // 2] for start in range(0, len(rungs), _MAX_RUNGS // 2)]
+        rungs = [(each[-1][0], _ladder(each)) for each in flights]
+    lines = []
+    for place, rung in rungs:
+        lines += rung if place is None else [f"if pc <= {place}:", *_indented(rung)]
+    return lines
 
 
 def _leaves_line(statement: Statement) -> bool:

@@ -222,7 +222,7 @@ def cut_short(machine: Machine, step: Step, path: Path) -> None:
     for inner in takewhile(lambda each: each is not last, step.above()):
         if inner is path.goal:
             return machine.go(moves.reach_goal, inner, path)
-        groups.measure(machine, inner, inner.children, False)
+        groups.measure(machine, inner, inner.recorded, False)
         groups.keep(machine, inner, path, False)
     if choice.operator != "%" and part in path.skip(step, path.forward).spoiled:
         left = left.spoil(choice)
@@ -272,14 +272,14 @@ def _leave_groups(machine: Machine, step: Step, path: Path, following: Step, sto
     if group is path.goal:
         return machine.go(moves.reach_goal, group, path)
     if not (path.origin and group in path.origin.above()):
-        groups.measure(machine, group, group.children, False)
+        groups.measure(machine, group, group.recorded, False)
         groups.label(machine, group)
         groups.keep(machine, group, path, False)
     path = path.spoil(group.parent) if group in path.spoiled else path
     path = path._replace(conjuncts=path.conjuncts[:-1]) if group.operator == "&" else path
     if group.test and stopped:
         assert stopped.parent is not None and stopped.parent.parent is not None
-        groups.measure(machine, group, stopped.parent.parent.children, False)
+        groups.measure(machine, group, stopped.parent.parent.recorded, False)
         near, far = "xy" if path.forward else "yx"
         machine.flow.set(group[near], f"{group[near]} if {group['x']} >= 0 else {stopped[near]}")
         machine.flow.set(group[far], stopped[far])

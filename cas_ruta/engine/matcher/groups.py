@@ -8,11 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from cas_ruta.engine.matcher import gaps, moves
+from cas_ruta.engine.matcher import atoms, gaps, moves
 from cas_ruta.engine.matcher.flow import SNAPSHOT, State
 from cas_ruta.engine.matcher.machine import Machine
 from cas_ruta.engine.matcher.path import Path
-from cas_ruta.engine.matcher.steps import Group, Step, first_set
+from cas_ruta.engine.matcher.steps import Atom, Group, Step, first_set
 from cas_ruta.engine.runtime import choices, records
 
 
@@ -25,12 +25,35 @@ def begin_repetition(machine: Machine, group: Group, path: Path) -> None:
         return machine.go(moves.enter, group.children[0 if path.forward else -1], path)
     if group.operator == "&":
         return _enter_conjunct(machine, group, path, 0)
+    guards = tuple(_guard(machine, each, path) for each in group.children)
+    if any(guards):
+        flow.line(f"q = {atoms.next_offset(path.forward)}")
+    if all(guards):
+        flow.jump(machine.to(_no_alternative, group, path), f"not ({' or '.join(dict.fromkeys(guards))})")
     flow.set(group["r"], "[]")
-    flow.save(flow.state(_choose, group))
-    for child in group.children[:0:-1]:
+    flow.save(flow.state(_choose, group, path, guards))
+    for child, guard in zip(group.children[::-1], guards[::-1], strict=True):
         if state := machine.to(moves.enter, child, path):
-            flow.save(state)
-    return machine.go(moves.enter, group.children[0], path)
+            with flow.when(guard or "True"):
+                flow.jump(state) if child is group.children[0] else flow.save(state)
+    return flow.jump(None)
+
+
+def _guard(machine: Machine, step: Step, path: Path) -> str:
+    """Code for whether an alternative has anything to try at the offset `q`; empty if that is not known."""
+    if any(each.label_slot is not None for each in step.subtree()):
+        return ""
+    while isinstance(step, Group) and not step.operator and not step.symbol:
+        step = step.children[0 if path.forward else -1]
+    if not isinstance(step, Atom) or step.symbol not in ("", "+") or path.lost:
+        return ""
+    return atoms.is_at(machine, step, path.forward, "q") if machine.settings.optimize and not machine.reports else ""
+
+
+def _no_alternative(machine: Machine, group: Group, path: Path) -> None:
+    machine.flow.set(group["x"], "-1")
+    machine.flow.set(group["y"], "-1")
+    machine.go(_resume, group, path.spoil(group)._replace(stalled=False), False, True)
 
 
 def gathered(group: Group) -> str:
@@ -49,7 +72,12 @@ def _enter_conjunct(machine: Machine, group: Group, path: Path, place: int) -> N
     machine.go(moves.enter, conjuncts(machine, group)[place], path._replace(conjuncts=(*path.conjuncts, place)))
 
 
-def _choose(machine: Machine, group: Group) -> None:
+def _choose(machine: Machine, group: Group, path: Path, guards: tuple[str, ...]) -> None:
+    """Of the failures, one that matched nothing comes first, also if its alternative was not even tried."""
+    if tried := " and ".join(dict.fromkeys(filter(None, guards))):
+        with machine.flow.when(f"not {machine.unit.call(choices.any_matched, group['r'])}"):
+            machine.flow.line(f"q = {atoms.next_offset(path.forward)}")
+            machine.flow.jump(machine.to(_no_alternative, group, path), f"not ({tried})")
     machine.flow.line(f"stack += {machine.unit.call(choices.choose, group['r'])}")
     machine.flow.jump(None)
 
@@ -80,7 +108,7 @@ def failed_test(machine: Machine, group: Group, has_text: bool) -> str:
 
 
 def test_before_turning(machine: Machine, group: Group, path: Path) -> None:
-    measure(machine, group, group.children, False)
+    measure(machine, group, group.recorded, False)
     label(machine, group)
     machine.flow.jump(machine.to(moves.turn, group, path.spoil(group)), failed_test(machine, group, False))
     machine.go(moves.turn, group, path)
@@ -100,7 +128,7 @@ def end_repetition(machine: Machine, group: Group, path: Path, failed: bool) -> 
     elif path.origin and group in path.origin.above():
         return _fail_before_turning(machine, group, path)
     sound = group not in path.spoiled
-    measure(machine, group, group.children, sound and not failed and not group.operator)
+    measure(machine, group, group.recorded, sound and not failed and not group.operator)
     label(machine, group)
     verdict = {"|": _gather, "&": _next_conjunct}.get(group.operator, _gather if path.is_starting(group) else _judge)
     spoiled = machine.to(verdict, group, path.spoil(group), failed)
@@ -119,7 +147,7 @@ def end_repetition(machine: Machine, group: Group, path: Path, failed: bool) -> 
 
 def _end_in_stale_copy(machine: Machine, group: Group, path: Path, failed: bool) -> None:
     for step in path.unrecorded:
-        for each in step.subtree():
+        for each in step.owners():
             machine.clear(each)
         path = path if step.is_optional or machine.root.operator == "%" else path.spoil(group)
     machine.go(end_repetition, group, path._replace(severed=None, unrecorded=()), failed)
@@ -129,7 +157,7 @@ def _fail_before_turning(machine: Machine, group: Group, path: Path) -> None:
     """Java still tests the groups around the anchor, which shows if their conditions have side effects."""
     for each in (group, *group.above()) if machine.unit.effects.tests_have_effects else ():
         if each.parent and not each.operator:
-            measure(machine, each, each.children, False)
+            measure(machine, each, each.recorded, False)
             if each.test:
                 machine.flow.line(failed_test(machine, each, False))
             keep(machine, each, path, False)
@@ -140,7 +168,7 @@ def _test_with_empty_wildcards(machine: Machine, group: Group, spoiled: State | 
     """For the group's conditions, an empty wildcard at its edge still counts, with the hidden text in it."""
     _measure_records(machine, group)
     machine.flow.jump(spoiled, failed_test(machine, group, False))
-    measure(machine, group, group.children, False)
+    measure(machine, group, group.recorded, False)
 
 
 def _next_conjunct(machine: Machine, group: Group, path: Path, failed: bool) -> None:

@@ -52,7 +52,7 @@ class Machine:
         self.settings = plan.unit.program.settings
         self.check_clock = CHECK_CLOCK.format(self.unit.constant(out_of_time))
         self.flow = Flow(self, self.check_clock)
-        self.steps = list(plan.root.subtree())
+        self.steps = list(plan.root.owners())
         self.restarting: set[Gap] = set()
         self.has_loops = any(each.maximum != 1 or isinstance(each, Gap) for each in self.steps)
         self.is_greedy = bool(self.mode & (Mode.GREEDY_ELEMENT | Mode.GREEDY_RULE))
@@ -109,8 +109,8 @@ class Machine:
         self.flow.set(step["m"], "None")
 
     def clear_inside(self, group: Group, but: Step | None = None) -> None:
-        for each in list(group.subtree())[1:]:
-            if each is not but:
+        for each in list(group.owners())[1:]:
+            if each is not (but and (but.twin or but)):
                 self.clear(each)
 
     def captured(self, step: Step, record: str) -> str:
@@ -144,7 +144,7 @@ class Machine:
     # Greedy anchoring: no annotation that begins before the end of an earlier attempt's text is tried.
 
     def barrier(self, step: Step) -> str:
-        return "barrier" if self.mode & Mode.GREEDY_RULE else f"barrier{step.number}"
+        return "barrier" if self.mode & Mode.GREEDY_RULE else f"barrier{step['']}"
 
     def skip_if_used(self, step: Step, path: Path, begin: str) -> None:
         if path.goal or any(each.operator for each in step.above()):

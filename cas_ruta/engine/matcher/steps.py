@@ -55,6 +55,7 @@ class Step:
 
     number: int
     parent: Group | None
+    twin: Step | None = None  # An earlier alternative of the same shape, whose registers it uses.
     symbol: str = ""  # One of "?", "*", "+" and "[", or "" without a quantifier.
     minimum: int | str = 1  # A number, or code that gives one.
     maximum: int | str | None = 1
@@ -71,11 +72,14 @@ class Step:
     def __getitem__(self, letter: str) -> str:
         if letter in "xy" and self.maximum == 1 and isinstance(self, Atom):
             letter = "b" if letter == "x" else "e"
-        return f"{letter}{self.number}"
+        return f"{letter}{(self.twin or self).number}"
 
     @property
     def position(self) -> int:
-        return self.parent.children.index(self) if self.parent else 0
+        """Its place in its group's record."""
+        if self.parent is None:
+            return 0
+        return self.twin.position if self.twin else self.parent.recorded.index(self)
 
     @property
     def is_nested(self) -> bool:
@@ -119,6 +123,10 @@ class Step:
             group = group.parent
 
     def subtree(self) -> Iterator[Step]:
+        yield self
+
+    def owners(self) -> Iterator[Step]:
+        """It and those steps in it that have registers of their own."""
         yield self
 
     def captured(self, unit: Unit, record: str) -> str:
@@ -167,6 +175,8 @@ class Group(Step):
 
     operator: str = ""
     children: list[Step] = field(default_factory=list)
+    # The children, less those that use the registers of a sibling.
+    recorded: list[Step] = field(default_factory=list)
 
     @property
     def is_solid(self) -> bool:
@@ -178,20 +188,25 @@ class Group(Step):
 
     @property
     def has_gap(self) -> bool:
-        return any(isinstance(each, Gap) for each in self.subtree())
+        return any(isinstance(each, Gap) for each in self.owners())
 
     def subtree(self) -> Iterator[Step]:
         yield self
         for child in self.children:
             yield from child.subtree()
 
+    def owners(self) -> Iterator[Step]:
+        yield self
+        for child in self.recorded:
+            yield from child.owners()
+
     def round(self) -> str:
         """Code for the current repetition, as an item of the group's record."""
-        return f"({', '.join(each['m'] for each in self.children)},)"
+        return f"({', '.join(each['m'] for each in self.recorded)},)"
 
     def leader(self) -> Step:
         """The child to start with. As in Java, `@` is only seen in a child or in that child's own leader."""
-        for child in self.children:
+        for child in self.recorded:
             if child.is_anchor or (isinstance(child, Group) and child.leader().is_anchor):
                 return child
         return self.children[0]

@@ -36,6 +36,10 @@ def listed_at(annotations: Iterable[FeatureStructure], offset: int, forward: boo
     return [each for each in annotations if each.end == offset][:1]
 
 
+def any_matched(outcomes: list[Outcome]) -> bool:
+    return bool(outcomes) and (outcomes[0][1] or any(each[1] for each in outcomes))
+
+
 def choose(outcomes: list[Outcome]) -> list[Choice]:
     """The alternatives to go on with, the first last: one per matched span or, if none matched, one failure."""
     if len(outcomes) == 1:
