@@ -27,7 +27,8 @@ class Layer:
 
     def __init__(self, spans: Iterable[Span], size: int, is_tag: bool = False) -> None:
         self.spans, self.size, self.is_tag = frozenset(spans), size, is_tag
-        self.firsts, self.lasts = np.array(sorted(self.spans), np.intp).reshape(-1, 2).T
+        self._keys = np.sort(np.array([first * size + last for first, last in self.spans], np.intp))
+        self.firsts, self.lasts = np.divmod(self._keys, size)
 
     @cached_property
     def masks(self) -> dict[str, Mask]:
@@ -42,7 +43,8 @@ class Layer:
         return np.concatenate(([0], self.masks["is" if self.is_tag else "in"].cumsum()))
 
     def has(self, firsts: Positions, lasts: Positions) -> Mask:
-        found: Mask = np.isin(firsts * self.size + lasts, self.firsts * self.size + self.lasts, assume_unique=True)
+        keys = firsts * self.size + lasts
+        found: Mask = np.append(self._keys, -1)[self._keys.searchsorted(keys)] == keys
         return found
 
     def overlaps(self, firsts: Positions, lasts: Positions) -> Mask:
@@ -69,12 +71,13 @@ class Corpus:
         self.next_blank = next_where(~self._columns[ANY])
         self._classes = [Trait("class", name) for name in sorted(classes)]
         self._numbers = {word: number for number, word in enumerate(dict.fromkeys(self.words))}
-        self._word_numbers = np.array([self._numbers[each] for each in self.words])
+        self._word_numbers = np.array([self._numbers[each] for each in self.words], np.int32)
 
     def column(self, trait: Trait) -> Mask:
         if trait not in self._columns:
             if trait.kind == "words":
-                return np.isin(self._word_numbers, [self._numbers[each] for each in trait.value.split(" ")])
+                first, *more = (self._numbers[each] for each in trait.value.split(" "))
+                return np.isin(self._word_numbers, [first, *more]) if more else self._word_numbers == first
             if trait.kind != "pattern":
                 return self.layers[trait.value].masks[trait.kind]
             fitting = set(filter(compile_pattern(trait.value).fullmatch, set(self._texts)))

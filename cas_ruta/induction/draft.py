@@ -78,13 +78,13 @@ class Draft:
         self._grid, self._matches = None, {}
 
     def examples(self, name: str) -> list[Span]:
-        return self._for_training(self.gold[name].spans)
+        return self._for_training(self.gold[name])
 
     def missed(self, name: str) -> list[Span]:
-        return self._for_training(self.gold[name].spans - self.layers[name].spans)
+        return self._for_training(self.gold[name], self.layers[name])
 
     def wrong(self, name: str) -> list[Span]:
-        return self._for_training(self.layers[name].spans - self.gold[name].spans)
+        return self._for_training(self.layers[name], self.gold[name])
 
     def counts(self, name: str, where: Mask) -> Counts:
         found, gold = self.layers[name].spans, self.gold[name].spans
@@ -98,7 +98,7 @@ class Draft:
         """Matches of one rule can get in each other's way, so a rule is judged by its result too."""
         after = self._after(rule)
         gain = sum(
-            self._errors(name, self.layers[name].spans) - self._errors(name, after[name])
+            self._gain(name, after[name])
             for name in (after if rule.action == "relabel" and rule.changed_types[-1] in self.targets else rule.types)
             if name
         )
@@ -106,11 +106,16 @@ class Draft:
             self._keep(heading, rule, after)
         return gain > 0
 
-    def _for_training(self, spans: Iterable[Span]) -> list[Span]:
-        return sorted(each for each in spans if self.training[each[0]])
+    def _for_training(self, layer: Layer, without: Layer | None = None) -> list[Span]:
+        kept = self.training[layer.firsts]
+        if without:
+            kept &= ~without.has(layer.firsts, layer.lasts)
+        return list(zip(layer.firsts[kept].tolist(), layer.lasts[kept].tolist(), strict=True))
 
-    def _errors(self, name: str, spans: Iterable[Span]) -> int:
-        return len(self._for_training(self.gold[name].spans.symmetric_difference(spans)))
+    def _gain(self, name: str, after: set[Span]) -> int:
+        """The errors that a change repairs, less those that it makes."""
+        gold, changed = self.gold[name].spans, after ^ self.layers[name].spans
+        return sum(1 if (each in gold) == (each in after) else -1 for each in changed if self.training[each[0]])
 
     def _keep(self, heading: str, rule: Rule, after: dict[str, set[Span]]) -> None:
         self.entries.append(Entry(heading, rule))
