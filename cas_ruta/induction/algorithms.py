@@ -67,7 +67,6 @@ def induce(
         progress(step.title, done, len(steps))
         with draft.budget.portion(_GENEROSITY * step.weight / (sum(each.weight for each in steps[done:]) + 1)):
             step.work()
-    progress("", len(steps), len(steps))
     return choices
 
 

@@ -94,9 +94,10 @@ class Examples:
         owners = [self._split(each, present)[0] for each in features]
         self._inputs = {*owners, *(self._full_name(each, present) for each in input_types)}
         self._present = present
-        if outer := [each for each in (*targets.values(), *self._inputs) if each not in (*self._own, *_BUILT_IN)]:
+        at_hand = {*_BUILT_IN, *(each.name for module in program.project.modules for each in module.all_types())}
+        if outer := [each for each in (*targets.values(), *self._inputs) if each not in at_hand]:
             needed = Selection(keep=outer).declarations(TypeSystem(brought.values()))
-            self.outer_types = [each for each in needed if each.name not in (*self._own, *_BUILT_IN)]
+            self.outer_types = [each for each in needed if each.name not in at_hand]
         if program.settings.strict_imports:
             host.imports = sorted({*targets.values(), *self._inputs})
         # A faulty labelling often comes with the results of the preprocessing, which must not be made twice.

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from cas_ruta.analysis.annotated import AnnotatedText, take_out
+from cas_ruta.analysis.annotated import AnnotatedText, short_name, take_out
 from cas_ruta.analysis.corpus import corpus_of
 from cas_ruta.analysis.documents import text_view
+from cas_ruta.analysis.evaluation import Evaluation, evaluate
 from cas_ruta.cas import Document
 from cas_ruta.compilation import Compiler
 from cas_ruta.engine.runner import Runner
@@ -19,6 +20,7 @@ class Labelled:
         self, compiler: Compiler, gold: Any, predicted: Any, types: list[str], view: str, include: Sequence[str] = ()
     ) -> None:
         self.view, self.types, self.is_predicted = view, types, predicted is not None
+        self._compared = list(map(short_name, types)) if self.is_predicted else types
         self._start = corpus_of(gold, compiler, include=include).labelled(types)
         self.gold = [AnnotatedText.of(document, types, view) for document, _ in self._start.opened()]
         if predicted is not None:
@@ -39,3 +41,9 @@ class Labelled:
         sizes = text_view(document, self.view).sizes()
         runner.run(document, self.view)
         return sizes
+
+    def result(self, document: Document) -> AnnotatedText:
+        return AnnotatedText.of(document, self._compared, self.view)
+
+    def score(self, results: Sequence[AnnotatedText]) -> Evaluation:
+        return evaluate(self.gold, results, self._compared)

@@ -11,7 +11,7 @@ from typing import Any
 from cas_ruta.analysis.annotated import AnnotatedText, listed
 from cas_ruta.analysis.corpus import without_labels
 from cas_ruta.analysis.documents import several
-from cas_ruta.analysis.evaluation import Evaluation, evaluate
+from cas_ruta.analysis.evaluation import Evaluation
 from cas_ruta.api import Ruta
 from cas_ruta.cas import TypeDeclaration
 from cas_ruta.cas.document import INITIAL_VIEW
@@ -48,6 +48,7 @@ class Learnt:
     _host: Host = field(repr=False)
     _labelled: Labelled = field(repr=False)
     _types: list[TypeDeclaration] = field(repr=False)
+    _results: list[AnnotatedText] | None = field(repr=False)
 
     @property
     def options(self) -> dict[str, Any]:
@@ -77,11 +78,13 @@ class Learnt:
             if labelled.is_predicted and predicted is None:
                 raise RutaError("rules that correct a labelling can only be scored on predicted documents")
             labelled = Labelled(self._host.bare(), gold, predicted, labelled.types, labelled.view)
-        results, names = [], [each.rpartition(".")[2] if labelled.is_predicted else each for each in labelled.types]
+        elif self._results:
+            return labelled.score(self._results)
+        results = []
         for document, runner in labelled.opened(self._host.compile([self.script]).compiler):
             labelled.run(document, runner)
-            results.append(AnnotatedText.of(document, names, labelled.view))
-        return evaluate(labelled.gold, results, names)
+            results.append(labelled.result(document))
+        return labelled.score(results)
 
 
 def typesystem_file(script: PathLike) -> Path:
@@ -123,14 +126,13 @@ def learn(
     draft = Draft(layout.corpus, layout.gold, layout.initial, settings, examples.unused_name)
     choices = induce(draft, algorithm, [[examples.targets[name] for name in each] for each in groups], progress)
     script = Script(host, examples, layout.within, draft)
-    script.count(labelled)
+    results = script.count(labelled, progress)
     stopped = draft.budget.was_exceeded
     comments = [*_origin(algorithm, len(labelled.gold), choices), _LEGEND, *[_STOPPED] * stopped]
     unlabelled = without_labels([each.name for each in labelled.gold if not each.marks])
     notes = [*unlabelled, *_notes(examples, layout, script), *[_STOPPED] * stopped]
-    return Learnt(
-        script.text(comments), len(script.entries), choices, notes, stopped, host, labelled, examples.outer_types
-    )
+    text = script.text(comments)
+    return Learnt(text, len(script.entries), choices, notes, stopped, host, labelled, examples.outer_types, results)
 
 
 def _checked(algorithm: str | None, types: list[str], slots: list[list[str]], has_predicted: bool) -> str | None:

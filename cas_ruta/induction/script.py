@@ -8,9 +8,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from textwrap import wrap
 
+from cas_ruta.analysis.annotated import AnnotatedText
 from cas_ruta.analysis.documents import text_view
 from cas_ruta.analysis.evaluation import Counts
 from cas_ruta.analysis.tokens import LINE
+from cas_ruta.induction.algorithms import Progress
 from cas_ruta.induction.draft import Draft
 from cas_ruta.induction.examples import WHOLE_DOCUMENT, Examples
 from cas_ruta.induction.host import Host
@@ -42,18 +44,25 @@ class Script:
     def _keep(self, pairs: Sequence[tuple[Entry, Counts]]) -> None:
         self.entries, self.counts = [entry for entry, _ in pairs], [counts for _, counts in pairs]
 
-    def count(self, labelled: Labelled) -> None:
-        """Compares the annotations before and after each rule, as the engine has them. Idle rules are dropped."""
+    def count(self, labelled: Labelled, progress: Progress) -> list[AnnotatedText] | None:
+        """Compares the annotations before and after each rule, as the engine has them. Idle rules are dropped.
+
+        Gives the script's results, unless a dropped rule may have removed something although it added nothing.
+        """
         steps, body = self._recording()
         ruta = self._host.compile(self._lines([f"DECLARE {_STATE} (INT step);"], body))
         gold = {name: self._gold(name) for name in {name for _, name in steps}}
-        self.counts = [Counts()] * len(self.entries)
+        self.counts, results = [Counts()] * len(self.entries), []
         for number, (document, runner) in enumerate(labelled.opened(ruta.compiler)):
+            progress("counting matches", number, len(labelled.gold))
             labelled.run(document, runner)
             kind = next(each for each in document.typesystem if each.short_name == _STATE)
             states: list[set[Located]] = [set() for _ in steps]
-            for each in text_view(document, labelled.view).members(kind):
+            recorded = text_view(document, labelled.view).members(kind)
+            for each in recorded:
                 states[each.get("step")].add((number, each.begin, each.end))
+            recorded.clear()
+            results.append(labelled.result(document))
             latest: dict[str, set[Located]] = defaultdict(set)
             for (place, name), state in zip(steps, states, strict=True):
                 added, removed, latest[name] = state - latest[name], latest[name] - state, state
@@ -61,8 +70,12 @@ class Script:
                     self.counts[place] += Counts(len(removed - gold[name]), len(removed & gold[name]))
                 elif place is not None:
                     self.counts[place] += Counts(len(added & gold[name]), len(added - gold[name]))
-        self._keep([each for each in zip(self.entries, self.counts, strict=True) if each[1] != Counts()])
+        progress("", len(results), len(results))
+        pairs = list(zip(self.entries, self.counts, strict=True))
+        self._keep([each for each in pairs if each[1] != Counts()])
         self._drop_unread()
+        idle_actions = {entry.rule.action for entry, counts in pairs if counts == Counts()}
+        return results if idle_actions <= {"mark", "remove"} else None
 
     def _recording(self) -> tuple[list[tuple[int | None, str]], list[str]]:
         """The rules with steps between them that copy a type. A step after a rule for its type has the rule's place."""

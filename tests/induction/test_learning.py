@@ -191,7 +191,7 @@ def test_the_time_budget_ends_the_search_with_a_script_that_runs():
 def test_progress_is_reported_to_the_end():
     steps = []
     learn(corpus(count=1), TYPES, "whisk", progress=lambda *step: steps.append(step))
-    assert steps == [("Buyer", 0, 3), ("Goods", 1, 3), ("Price", 2, 3), ("", 3, 3)]
+    assert steps == [("Buyer", 0, 3), ("Goods", 1, 3), ("Price", 2, 3), ("counting matches", 0, 1), ("", 1, 1)]
 
 
 def test_examples_that_split_a_token_are_reported():
@@ -283,3 +283,9 @@ def test_java_gives_the_same_annotations():
     for each in results:
         scores = evaluate(load(f"java{each}"), load(each), TYPES).micro
         assert scores == Counts(scores.tp or 1, 0, 0)
+
+
+@pytest.mark.parametrize("algorithm", ["lp2", "kep"])
+def test_the_score_on_the_training_documents_is_that_of_the_script(algorithm):
+    learnt = learn(corpus(), TYPES, algorithm)
+    assert learnt.evaluate().by_type == learnt.evaluate(corpus()).by_type
