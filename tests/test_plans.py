@@ -71,3 +71,27 @@ def test_wildcards_that_give_up_early(resources, rule):
         found = result(rules, text, resources, True)
         assert isinstance(found, bytes)
         assert found == result(rules, text, resources, False)
+
+
+def random_pattern(rng, depth=0):
+    def piece():
+        grouped = depth < 2 and rng.random() < 0.3
+        opening = rng.choice(["(", "(?:", "(?:", "(?i:", "(?>", "(?=", "(?!"])
+        atoms = ["a", "A", "e", "é", ".", ".", "[a-m]", "[^e]", r"\\d", r"\\p{Lu}", r"\\w", "(?:$)", r"(?:\\b)"]
+        body = f"{opening}{random_pattern(rng, depth + 1)})" if grouped else rng.choice(atoms)
+        return body + rng.choice(["", "", "", "?", "*", "+", "*?", "{2}", "{0,3}", "++"])
+
+    return "|".join("".join(piece() for _ in range(rng.randint(1, 3))) for _ in range(rng.randint(1, 2)))
+
+
+def test_patterns_on_many_tokens_at_once(resources):
+    rng = random.Random(5)
+    text = " ".join(random_rules.random_case(0, texts=30).texts) + " ßa İe aé éa 𝒜a"
+    for _ in range(12):
+        tests = (
+            f'{rng.choice(["", "-"])}REGEXP("{random_pattern(rng)}", {rng.choice(["true", "false"])})' for _ in "x" * 25
+        )
+        rules = "".join(f"DECLARE T{number}; ANY{{{test} -> T{number}}};" for number, test in enumerate(tests))
+        found = result(rules, text, resources, True)
+        assert isinstance(found, bytes) and found.count(b"begin=") > 100
+        assert found == result(rules, text, resources, False), rules

@@ -78,7 +78,8 @@ class Plan:
             raise RutaError(f"{path}: is an input, and a result would replace it. {HOW_TO_REPLACE}")
 
     def is_beside_inputs(self, path: str) -> bool:
-        beside = filter(None, {self.folders.typesystem_beside(task.source) for task in self.tasks})
+        one_of_each_folder = {split(task.source)[0]: task.source for task in self.tasks}
+        beside = filter(None, set(map(self.folders.typesystem_beside, one_of_each_folder.values())))
         return self.folders.identity(path) in map(self.folders.identity, beside)
 
     def _assign(self, tasks: Iterable[Task]) -> None:

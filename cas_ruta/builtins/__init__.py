@@ -15,6 +15,7 @@ from cas_ruta.builtins import (  # noqa: F401
     placement,
     seeders,
     structures,
+    texts,
     values,
     word_tables,
     word_trees,

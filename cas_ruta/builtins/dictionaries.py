@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from cas_ruta.builtins.values import text_bulk
+from cas_ruta.builtins.texts import text_bulk
 from cas_ruta.builtins.word_files import WordFiles, hides_spaces, prepared, report_dead
 from cas_ruta.cas import FeatureStructure, Type
 from cas_ruta.engine.compiler import expressions

@@ -1,20 +1,17 @@
-"""Conditions and actions on the text of a match, its features and variables."""
+"""Conditions and actions on a match's features and on variables."""
 
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable
 from typing import Any
 
 from cas_ruta.cas import FeatureStructure
 from cas_ruta.engine.compiler import arithmetic, assignments, expressions, paths
-from cas_ruta.engine.compiler.code import Code, Kind, Mismatch, with_bulk
+from cas_ruta.engine.compiler.code import Kind, Mismatch
 from cas_ruta.engine.compiler.references import Found
-from cas_ruta.engine.compiler.regex_rules import pattern_code
 from cas_ruta.engine.compiler.site import Site
 from cas_ruta.engine.parameters import (
     AnyVariable,
-    BooleanCode,
     CoveredText,
     DottedName,
     IntCode,
@@ -23,73 +20,12 @@ from cas_ruta.engine.parameters import (
 )
 from cas_ruta.engine.registry import action, condition
 from cas_ruta.engine.runtime import features
-from cas_ruta.engine.runtime.run import time_left
-from cas_ruta.engine.runtime.sieve import Bulk, each_passes
 from cas_ruta.engine.runtime.window import Window
 from cas_ruta.java.numbers import parse_number
-from cas_ruta.java.patterns import compile_pattern
 from cas_ruta.language import nodes
 
 _LOG_LEVELS = dict.fromkeys(("finest", "finer", "fine", "config"), logging.DEBUG)
 _LOG_LEVELS |= {"info": logging.INFO, "warning": logging.WARNING, "severe": logging.ERROR}
-
-
-def _matches(text: str | None, pattern: str | None, ignore_case: bool) -> bool:
-    if text is None or pattern is None:
-        return False
-    # Arguments by name cost the regex package more than a short match does.
-    return compile_pattern(pattern, ignore_case).fullmatch(text, None, None, None, False, time_left()) is not None
-
-
-class _Verdicts(dict[str | None, bool]):
-    """Whether each short string matches one pattern. Most tokens of a text have been seen before."""
-
-    LONGEST, MOST = 40, 20_000
-
-    def __init__(self, pattern: str, ignore_case: bool) -> None:
-        self._arguments = pattern, ignore_case
-
-    def __missing__(self, text: str | None) -> bool:
-        verdict = _matches(text, *self._arguments)
-        if len(text or "") <= self.LONGEST:
-            if len(self) >= self.MOST:
-                self.clear()
-            self[text] = verdict
-        return verdict
-
-
-@condition("REGEXP", "[text], pattern, [ignore_case]")
-def regexp(
-    site: Site,
-    covered: CoveredText,
-    pattern: Written,
-    text: StringCode | None = None,
-    ignore_case: BooleanCode | None = None,
-) -> str:
-    """The whole text of the match, or the given text, fits a Java regular expression. `.` also matches line breaks.
-
-    `W{REGEXP("colou?r", true)}`
-    """
-    code = pattern_code(site, expressions.expression(site, pattern, Kind.STRING), pattern)
-    ignore_case = ignore_case or site.constant(False, Kind.BOOLEAN)
-    if not isinstance(code.value, str) or not ignore_case.is_constant:
-        return site.call(_matches, text or covered, code, ignore_case)
-    key = code.value, ignore_case.value
-    compile_pattern(*key)
-    verdicts = site.unit.program.shared.setdefault(key, _Verdicts(*key))
-    return with_bulk(f"{site.unit.constant(verdicts)}[{text or covered}]", text_bulk(verdicts.__getitem__, text))
-
-
-def text_bulk(accepts: Callable[[Any], bool], text: Code | None) -> Bulk | None:
-    """A test on the covered text, or on the text of a feature, for many candidates at once."""
-    if text is None:
-        return Bulk(lambda each: each_passes(accepts, each.texts()), is_costly=True)
-    path = text.column
-    return (
-        Bulk(lambda each: each_passes(accepts, each.values(path)), reads_features=True, is_costly=True)
-        if path
-        else None
-    )
 
 
 @condition("FEATURE")

@@ -33,7 +33,8 @@ _MASKED = re.compile(f"{_MASK}([^;]+);")
 _REFERENCE = re.compile("&([^;]+);")
 _ENTITIES = {"amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'"}
 _SPECIAL = re.compile('[&<>"\x00-\x1f\x7f-\x9f\u2028]')
-_ESCAPES = {character: f"&{name};" for name, character in _ENTITIES.items()}
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028]")
+_COMMON = (("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ('"', "&quot;"), ("\n", "&#10;"), ("\r", "&#13;"))
 _UNWRITABLE = re.compile("&#0;|[\ud800-\udfff\ufffe\uffff]")
 _RESTRICTED_IN_1_1 = re.compile(rb"\x7f|\xc2[\x80-\x9f]|\xe2\x80\xa8")
 
@@ -154,12 +155,17 @@ def unescape(raw: bytes, in_attribute: bool = True) -> str:
 
 
 def _reference(special: re.Match[str]) -> str:
-    return _ESCAPES.get(special[0]) or f"&#{ord(special[0])};"
+    return f"&#{ord(special[0])};"
 
 
 def escape(text: str) -> str:
     """For an attribute in double quotes, or for content; valid in both versions of XML where the text allows."""
-    return _SPECIAL.sub(_reference, text)
+    if not _SPECIAL.search(text):
+        return text
+    for character, reference in _COMMON:
+        if character in text:
+            text = text.replace(character, reference)
+    return text if text.isprintable() else _CONTROL.sub(_reference, text)
 
 
 def encode(markup: str, name: str) -> bytes:

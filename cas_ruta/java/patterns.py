@@ -6,19 +6,21 @@ A `timeout` is in seconds; when it runs out, TimeoutError is raised.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 from itertools import islice
 from time import monotonic
 
 import regex
 
+from cas_ruta.java.pattern_syntax.lengths import is_plain_group
+from cas_ruta.java.pattern_syntax.nodes import CharacterSet, Group, Literal, Node, Repeat
 from cas_ruta.java.pattern_syntax.parser import Parser
 from cas_ruta.java.pattern_syntax.reader import PatternError
 from cas_ruta.java.pattern_syntax.writer import Writer
 from cas_ruta.java.strings import from_units
 
-__all__ = ["PatternError", "compile_pattern", "find_all", "replace", "split"]
+__all__ = ["PatternError", "compile_pattern", "find_all", "prefix_test", "replace", "split"]
 
 _CACHE_SIZE = 4096
 _REPLACEMENT_PIECE = re.compile(
@@ -32,9 +34,30 @@ def compile_pattern(pattern: str, ignore_case: bool = False, *, dotall_multiline
 
     By default the flags are Ruta's: DOTALL and MULTILINE. `ignore_case` covers all of Unicode, unlike `(?i)`.
     """
+    return _compile(pattern, ignore_case, dotall_multiline)[0]
+
+
+def prefix_test(pattern: str, ignore_case: bool) -> Callable[[str], object] | None:
+    """A test that holds for each prefix of a text that the pattern matches. None if the pattern looks around."""
+    compiled, is_plain = _compile(pattern, ignore_case, True)
+    return partial(compiled.fullmatch, partial=True) if is_plain else None
+
+
+@lru_cache(maxsize=_CACHE_SIZE)
+def _compile(pattern: str, ignore_case: bool, dotall_multiline: bool) -> tuple[regex.Pattern[str], bool]:
     parser = Parser(from_units(pattern), ("ms" if dotall_multiline else "") + ("iu" if ignore_case else ""))
     tree = parser.parse()
-    return regex.compile(Writer(parser.group_count).write(tree), regex.VERSION1, cache_pattern=False)
+    return regex.compile(Writer(parser.group_count).write(tree), regex.VERSION1, cache_pattern=False), _is_plain(tree)
+
+
+def _is_plain(node: Node) -> bool:
+    """Repeats in repeats are left out, since even a short prefix could take long."""
+    match node:
+        case Group(_, branches) if is_plain_group(node):
+            return all(_is_plain(each) for branch in branches for each in branch)
+        case Repeat(body, _, most, mode) if mode != "+":
+            return isinstance(body, Literal | CharacterSet) or (most == 1 and _is_plain(body))
+    return isinstance(node, Literal | CharacterSet)
 
 
 @lru_cache(maxsize=_CACHE_SIZE)

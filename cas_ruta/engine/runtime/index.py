@@ -43,11 +43,7 @@ class Layers(dict[Type | None, Layer]):
     index: Index
 
     def __missing__(self, type: Type | None) -> Layer:
-        if type is None:  # An unset TYPE variable matches nothing.
-            layer = Layer(self.index, Type("null", None), None)
-        else:
-            layer = Layer(self.index, type, self[type.parent] if type.parent and type.parent.is_annotation else None)
-        self[type] = layer
+        layer = self[type] = Layer(self.index, type or Type("null", None))  # An unset TYPE variable matches nothing.
         return layer
 
 
@@ -62,6 +58,7 @@ class Index:
         self.sides = self.segments.sides
         self.layers = Layers()
         self.layers.index = self
+        self.watches_supertypes = False  # Whether a layer with subtypes has a facet.
         self.age = 0
         self.epoch = 0  # Counts the changes to what is visible, and to which tokens there are.
         self.listed_types: dict[Type, None] = {}
@@ -76,7 +73,7 @@ class Index:
         self._unit_codes: NDArray[np.uint16] | None = None
         # For whatever is worked out once and used by several rules or windows.
         self.memo: dict[Any, Any] = {}
-        self.next_visible: tuple[Any, Any] = None, None
+        self.visible_runs: tuple[Any, Any] = None, None
         if seeds:
             self.present |= schema.types_of_tokens(frozenset(seeds.starts if self.size < _SHORT else range(16)))
 
@@ -194,7 +191,7 @@ class Index:
             self._stray(annotation.type.lineage, True, annotation)
             self._attach(annotation)
         elif begin >= 0 and end <= self.size:
-            self.layers[annotation.type].insert(annotation, begin, end)
+            self.layers[annotation.type].create(begin, end, None, annotation)
         else:
             self._list(annotation)
 
@@ -283,4 +280,4 @@ class Index:
             self.strays.setdefault(annotation, []).append(Stray(types, attach, annotation.begin, annotation.end))
 
     def _facets(self, type: Type, listing: bool) -> list[Any]:
-        return [each for facets in self.layers[type].chain for each in facets if isinstance(each, Order) == listing]
+        return [each for each in self.layers[type].facets if isinstance(each, Order) == listing]

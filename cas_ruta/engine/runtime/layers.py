@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _BEGIN, _END = attrgetter("begin"), attrgetter("end")
 _FEW = 40  # Below this many annotations, a loop is quicker than numpy.
+_NEW = object.__new__
 AnyFacet = TypeVar("AnyFacet", bound=Facet)
 
 
@@ -35,37 +36,40 @@ class Layer:
     _alarm: Alarm | None = None
     _members: dict[FeatureStructure, Any] | None = None
 
-    def __init__(self, index: Index, type: Type, parent: Layer | None) -> None:
+    def __init__(self, index: Index, type: Type) -> None:
         self.index = index
         self.type = type
         self.is_token = type in index.schema.plain_tokens
+        self.own_facets: list[Facet] = []
+        # Those that an annotation of exactly this type belongs in: also the facets of its supertypes.
         self.facets: list[Facet] = []
-        # The facets that an annotation of exactly this type belongs in.
-        self.chain: tuple[list[Facet], ...] = (self.facets, *parent.chain) if parent else (self.facets,)
+        for each in type.lineage if index.watches_supertypes else ():
+            self.facets += index.layers[each].own_facets if each in index.layers else ()
 
     # Changes. These are called on the layer of the annotation's own type.
 
-    def create(self, begin: int, end: int, values: dict[str, Any] | None = None) -> FeatureStructure:
-        annotation = FeatureStructure(self.type, begin, end, values)
-        if 0 <= begin < end <= self.index.size:
-            self.insert(annotation, begin, end)
-        else:
-            self.index.enlist(annotation)
-        return annotation
-
-    def insert(self, annotation: FeatureStructure, begin: int, end: int) -> None:
-        """Lists and attaches an annotation that is in the text and not yet listed."""
+    def create(
+        self, begin: int, end: int, values: dict[str, Any] | None = None, annotation: FeatureStructure | None = None
+    ) -> FeatureStructure:
+        """Lists a new annotation, or the given one that is not listed yet, and attaches it if it is in the text."""
+        if annotation is None:
+            annotation = _NEW(FeatureStructure)  # Calling the class would take half as long again.
+            annotation.type, annotation.values = self.type, values
+            annotation.begin, annotation.end = begin, end
         index = self.index
+        if not 0 <= begin < end <= index.size:
+            index.enlist(annotation)
+            return annotation
         index.age = (self._members or self.members())[annotation] = index.age + 1
-        for facets in self.chain:
-            for facet in facets:
-                facet.add(annotation, begin, end)
+        for facet in self.facets:
+            facet.add(annotation, begin, end)
         sides = index.sides
         if sides[begin] != WHOLE or sides[end] != WHOLE or self.type in index.concealing:
             index.settle(self.type, begin, end)
+        return annotation
 
     def discard(self, annotation: FeatureStructure) -> bool:
-        """The inverse of `insert`, if the annotation is listed in the view and lies in the text."""
+        """The inverse of `create`, if the annotation is listed in the view and lies in the text."""
         index, begin, end = self.index, annotation.begin, annotation.end
         if (
             self.type not in index.listed_types
@@ -74,9 +78,8 @@ class Layer:
         ):
             return False
         del self.members()[annotation]
-        for facets in self.chain:
-            for facet in facets:
-                facet.remove(annotation, begin, end)
+        for facet in self.facets:
+            facet.remove(annotation, begin, end)
         if self.type in index.concealing:
             index.refresh(begin, end)
         return True
@@ -149,7 +152,7 @@ class Layer:
                     items = in_index_order(items)
                     begins_, ends_ = list(map(_BEGIN, items)), list(map(_END, items))
                 self._order = Order(begins_, ends_, items)
-            self.facets.append(self._order)
+            self.keep_current(self._order)
         return self._order
 
     def _flags(self, edges: Callable[[], Edges], by_end: bool) -> bytearray:
@@ -170,14 +173,24 @@ class Layer:
             for each in strays:
                 if self.type in each.types:
                     (facet.add if each.attaches else facet.remove)(annotation, each.begin, each.end)
-        self.facets.append(facet)
+        self.keep_current(facet)
         return facet
+
+    def keep_current(self, facet: Facet) -> None:
+        self.own_facets.append(facet)
+        if len(subtree := self.type.subtree) == 1:
+            return self.facets.append(facet)
+        self.index.watches_supertypes = True
+        for kind, layer in self.index.layers.items():
+            if kind in subtree:
+                layer.facets.append(facet)
+        return None
 
     def on_change(self, callback: Callable[[], None]) -> None:
         """Calls back once, when an annotation is next attached or detached."""
         if self._alarm is None:
             self._alarm = Alarm()
-            self.facets.append(self._alarm)
+            self.keep_current(self._alarm)
         self._alarm.append(callback)
 
     def is_plain(self) -> bool:

@@ -93,7 +93,7 @@ class Seeds:
         self.starts.append(0)
         self._born = bytes(self.starts)
         self.offsets = np.frombuffer(self.limits, np.bool_).nonzero()[0]
-        kinds = np.frombuffer(self.starts, np.uint8)[self.offsets[:-1]]
+        kinds = np.frombuffer(self.starts, np.uint8).take(self.offsets[:-1])
         self.spread = bytearray(kinds.repeat(self.offsets[1:] - self.offsets[:-1]).data) + b"\0"
 
     def token(self, begin: int) -> FeatureStructure:
@@ -105,8 +105,8 @@ class Seeds:
 
     def spans(self, mask: bytes) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         """The begins and ends of the remaining tokens whose kind the mask accepts."""
-        chosen = np.frombuffer(self.starts.translate(mask), np.bool_)[self.offsets].nonzero()[0]
-        return self.offsets[chosen], self.offsets[1:][chosen]
+        chosen = np.frombuffer(self.starts.translate(mask), np.bool_).take(self.offsets).nonzero()[0]
+        return self.offsets.take(chosen), self.offsets[1:].take(chosen)
 
     def holds(self, annotation: FeatureStructure) -> bool:
         return self._objects.get(annotation.begin) is annotation and self.starts[annotation.begin] != 0

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cas_ruta.cas import FeatureStructure, Type
+from cas_ruta.engine.runtime.index import Index
 from cas_ruta.engine.runtime.layers import Layer
 from cas_ruta.engine.runtime.window import Window
 
@@ -23,6 +24,8 @@ Numbers = NDArray[Any]
 SHORT_TEXT = 400
 FEW_ANNOTATIONS = 60
 FEW_CANDIDATES = 12
+BEYOND_ASCII = 128
+_ALL = slice(None)
 
 
 class Table:
@@ -30,7 +33,7 @@ class Table:
 
     def __init__(self, window: Window, layer: Layer, as_tokens: bool) -> None:
         index = self.index = window.index
-        self._words: NDArray[np.object_] | None = None
+        self._prefixes: Numbers | None = None
         self.types = layer.listed_types()
         if as_tokens and index.seeds:
             begins, ends = index.seeds.spans(index.schema.masks[layer.type])
@@ -45,22 +48,26 @@ class Table:
                 self.members = self.members[np.lexsort(tuple(keys))]
             begins, ends = begins[self.members], ends[self.members]
         visible = np.frombuffer(window.visible, np.bool_)
-        shown = (visible[begins] & visible[ends - 1]).nonzero()[0]
-        self.begins, self.ends, self.members = begins[shown], ends[shown], self.members[shown]
+        shown = (visible.take(begins) & visible.take(ends - 1)).nonzero()[0]
+        self.begins, self.ends, self.members = begins.take(shown), ends.take(shown), self.members.take(shown)
 
     def pick(self, columns: Iterable[Iterable[Any]], rows: Numbers) -> list[Any]:
         """From a list for each type, the entries of these rows."""
         return list(map(list(chain.from_iterable(columns)).__getitem__, self.members[rows].tolist()))
 
-    def words(self, rows: Numbers) -> list[str] | None:
-        """The covered texts, if they are known or most are needed. Several rules usually test the same tokens."""
-        if self._words is None and 3 * len(rows) > len(self.begins):
-            self._words = np.array(_texts(self.index.text, self.begins, self.ends), object)
-        return None if self._words is None else self._words[rows].tolist()
+    def prefixes(self) -> Numbers:
+        """Several rules usually test the same tokens."""
+        if self._prefixes is None:
+            self._prefixes = _prefixes(self.index, self.begins, self.ends)
+        return self._prefixes
 
 
-def _texts(text: Any, begins: Numbers, ends: Numbers) -> list[str]:
-    return [text[begin:end] for begin, end in zip(begins.tolist(), ends.tolist(), strict=True)]
+def _prefixes(index: Index, begins: Numbers, ends: Numbers) -> Numbers:
+    codes = index.unit_codes()
+    second = np.minimum(codes.take(begins + 1, mode="clip"), BEYOND_ASCII)
+    second[ends - begins < 2] = BEYOND_ASCII
+    keys: Numbers = np.minimum(codes.take(begins), BEYOND_ASCII) << 8 | second
+    return keys
 
 
 @dataclass(slots=True)
@@ -76,14 +83,20 @@ class Candidates:
 
     def keep(self, mask: Mask) -> None:
         kept = mask.nonzero()[0]
-        self.rows, self.begins, self.ends = self.rows[kept], self.begins[kept], self.ends[kept]
+        self.rows, self.begins, self.ends = self.rows.take(kept), self.begins.take(kept), self.ends.take(kept)
 
     def layer(self, type: Type) -> Layer:
         return self.window.index.layers[type]
 
-    def texts(self) -> list[str]:
-        known = self.table.words(self.rows) if self.at_anchor else None
-        return known if known is not None else _texts(self.window.index.text, self.begins, self.ends)
+    def texts(self, chosen: Numbers | slice = _ALL) -> list[str]:
+        text, begins, ends = self.window.index.text, self.begins[chosen].tolist(), self.ends[chosen].tolist()
+        return [text[begin:end] for begin, end in zip(begins, ends, strict=True)]
+
+    def prefixes(self) -> Numbers:
+        """The first two units of each, as the bytes of a number. `BEYOND_ASCII` also stands for a missing one."""
+        if self.at_anchor:
+            return self.table.prefixes().take(self.rows)
+        return _prefixes(self.window.index, self.begins, self.ends)
 
     def values(self, path: Sequence[str]) -> list[Any]:
         view = self.window.index.view
@@ -92,17 +105,21 @@ class Candidates:
     def next_begins(self) -> Numbers:
         """The first visible offset after each, or the text's length."""
         window, index = self.window, self.window.index
-        key = window.hidden, index.epoch
-        if index.next_visible[0] != key:
-            offsets = np.arange(index.size + 1, dtype=np.int32)
-            offsets[~np.frombuffer(window.visible, np.bool_)] = index.size
-            index.next_visible = key, np.minimum.accumulate(offsets[::-1])[::-1]
-        following: Numbers = index.next_visible[1][self.ends]
+        visible = np.frombuffer(window.visible, np.bool_)
+        # Mostly it is there at once, or after one space.
+        following: Numbers = self.ends + ~visible.take(self.ends)
+        further = (~visible.take(following, mode="clip")).nonzero()[0]
+        if len(further):
+            key = window.hidden, index.epoch
+            if index.visible_runs[0] != key:
+                index.visible_runs = key, np.append((visible[1:] > visible[:-1]).nonzero()[0] + 1, index.size)
+            runs = index.visible_runs[1]
+            following[further] = runs.take(runs.searchsorted(following.take(further)), mode="clip")
         return following
 
 
 def cells_at(cells: bytearray, offsets: Numbers) -> Mask:
-    flags: Mask = np.frombuffer(cells, np.uint8)[offsets] != 0
+    flags: Mask = np.frombuffer(cells, np.uint8).take(offsets) != 0
     return flags
 
 
@@ -137,7 +154,7 @@ def followed_by(types: frozenset[Type], first_units: frozenset[int]) -> Bulk:
     def passes(candidates: Candidates) -> Mask:
         begins, index = candidates.next_begins(), candidates.window.index
         masks = [cells_at(candidates.layer(each).opens(), begins) for each in types]
-        return reduce(or_, masks + [index.unit_codes()[begins] == each for each in first_units])
+        return reduce(or_, masks + [index.unit_codes().take(begins) == each for each in first_units])
 
     return Bulk(passes, types, exact=False)
 
@@ -213,7 +230,7 @@ class Sieve:
             table = Table(window, layer, as_tokens=True)
             index.memo[layer, window.hidden] = index.epoch, table
         rows = self._sift(window, table)
-        return table.begins[rows].tolist(), table.ends[rows].tolist()
+        return table.begins.take(rows).tolist(), table.ends.take(rows).tolist()
 
     def _sift(self, window: Window, table: Table) -> Numbers:
         candidates = Candidates(window, table, np.arange(len(table.begins)), table.begins, table.ends)

@@ -5,6 +5,7 @@ A wildcard starts at an `edge` of the previous match, whose other end is `far`; 
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from cas_ruta.cas import FeatureStructure
@@ -30,59 +31,49 @@ def gap(window: Window, begin: int, end: int) -> tuple[int, int, bool]:
 
 def _first_forward(window: Window, order: Order, edge: int) -> int:
     """Java seeks the previous match's last segment and steps over at most one annotation that overlaps it."""
-    if edge == NOWHERE:
-        position = order.seek(window.annotation.begin, window.annotation.end)
-    else:
-        position = order.seek(window.index.segments.cuts.rfind(1, 0, edge), edge - window.is_whole)
-    while _is_inside(window, order, position) and _is_left_out(window, order, position):
-        position += 1
-    if position < len(order.begins) and order.begins[position] < edge:
-        return _next_shown(window, order, position + 1, 1)
+    begin = window.annotation.begin if edge == NOWHERE else window.index.segments.cuts.rfind(1, 0, edge)
+    begins = order.begins
+    position = bisect_left(begins, begin)
+    if position < len(begins) and begins[position] == begin:
+        position = order.seek(begin, window.annotation.end if edge == NOWHERE else edge - window.is_whole)
+    position = _next_inside(window, order, position, 1, shown=False)
+    if position != NOWHERE and begins[position] < edge:
+        return _next_inside(window, order, position + 1, 1)
     return position
 
 
 def _first_backward(window: Window, order: Order, edge: int, far: int) -> int:
-    outer = window.annotation
     following = order.seek(edge, window.index.segments.cuts.find(1, edge + 1) - window.is_whole)
     position = following - 1
-    if following == len(order.begins) or order.begins[following] >= outer.end:
+    if following == len(order.begins) or order.begins[following] >= window.annotation.end:
         position -= position >= 0 and order.ends[position] >= edge
-    while position >= 0 and _is_left_out(window, order, position):
-        position -= 1
-    if position >= 0 and order.ends[position] > edge:
-        return -1 if order.ends[position] > far and window.is_whole else _next_shown(window, order, position - 1, -1)
+    position = _next_inside(window, order, position, -1, shown=False)
+    if position != NOWHERE and order.ends[position] > edge:
+        if order.ends[position] > far and window.is_whole:
+            return NOWHERE
+        return _next_inside(window, order, position - 1, -1)
     return position
 
 
-def _is_inside(window: Window, order: Order, position: int) -> bool:
-    return (
-        0 <= position < len(order.begins) and window.annotation.begin <= order.begins[position] < window.annotation.end
-    )
-
-
-def _is_left_out(window: Window, order: Order, position: int) -> bool:
-    """A block's window has neither what reaches out of it nor its own annotation."""
-    outer = window.annotation
-    return order.ends[position] > outer.end or (order.items[position] is outer and not window.is_whole)
-
-
-def _next_shown(window: Window, order: Order, position: int, step: int) -> int:
-    while _is_inside(window, order, position):
-        if window.shows(order.begins[position], order.ends[position]) and not _is_left_out(window, order, position):
-            break
+def _next_inside(window: Window, order: Order, position: int, step: int, shown: bool = True) -> int:
+    """The nearest annotation that the window has, which is neither its own nor one that reaches out of it."""
+    outer, begins, visible = window.annotation, order.begins, window.visible
+    while 0 <= position < len(begins) and outer.begin <= (begin := begins[position]) < outer.end:
+        end = order.ends[position]
+        is_shown = not shown or (0 <= begin < end < len(visible) and visible[begin] and visible[end - 1])
+        if end <= outer.end and is_shown and (order.items[position] is not outer or window.is_whole):
+            return position
         position += step
-    return position
+    return NOWHERE
 
 
-def _first(window: Window, layer: Layer, edge: int, far: int, forward: bool) -> int | None:
-    order = layer.order()
-    position = _first_forward(window, order, edge) if forward else _first_backward(window, order, edge, far)
-    return position if _is_inside(window, order, position) else None
+def _first(window: Window, order: Order, edge: int, far: int, forward: bool) -> int:
+    return _first_forward(window, order, edge) if forward else _first_backward(window, order, edge, far)
 
 
 def _walk(window: Window, order: Order, position: int, forward: bool) -> Stops:
     step = 1 if forward else -1
-    while _is_inside(window, order, position := _next_shown(window, order, position, step)):
+    while (position := _next_inside(window, order, position, step)) != NOWHERE:
         yield order.begins[position] if forward else order.ends[position]
         position += step
 
@@ -90,7 +81,7 @@ def _walk(window: Window, order: Order, position: int, forward: bool) -> Stops:
 def _walk_past(window: Window, order: Order, position: int, barren: list[int]) -> Stops:
     """Being asked for another stop means that the last one failed."""
     is_first = True
-    while _is_inside(window, order, position := _next_shown(window, order, position, 1)):
+    while (position := _next_inside(window, order, position, 1)) != NOWHERE:
         yield order.begins[position]
         if is_first and not barren[0] <= position <= barren[1]:
             barren[0] = barren[1] = position
@@ -105,10 +96,9 @@ def before_type(
 
     `barren` keeps, from one attempt to the next, the first and last position of a stretch in which all stops failed.
     """
-    position = _first(window, layer, edge, far, forward)
-    if position is None:
-        return None
     order = layer.order()
+    if (position := _first(window, order, edge, far, forward)) == NOWHERE:
+        return None
     return _walk_past(window, order, position, barren) if barren else _walk(window, order, position, forward)
 
 
@@ -157,10 +147,10 @@ def before_group(window: Window, leaders: Sequence[Layer | str | None], edge: in
 
 def _nearest(window: Window, leader: Layer | str | None, edge: int, far: int, forward: bool) -> int:
     if isinstance(leader, Layer):
-        position = _first(window, leader, edge, far, forward)
-        if position is None:
+        order = leader.order()
+        if (position := _first(window, order, edge, far, forward)) == NOWHERE:
             return NOWHERE
-        return leader.order().begins[position] if forward else leader.order().ends[position]
+        return order.begins[position] if forward else order.ends[position]
     if leader is None:
         segment = window.segment_beside(max(edge, window.annotation.begin), forward)
         return NOWHERE if segment is None else segment.begin if forward else segment.end

@@ -164,7 +164,7 @@ class Tracer:
         self.running: list[Application] = []
 
     def watch(self, index: Index) -> None:
-        index.layers[index.schema.annotation].facets.append(_Listings(self))
+        index.layers[index.schema.annotation].keep_current(_Listings(self))
 
     def apply(self, unit: Unit, variant: Callable[[Window], Apply], window: Window) -> Any:
         """The time that it takes to generate the traced variant is no rule's."""
