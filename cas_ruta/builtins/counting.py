@@ -50,14 +50,15 @@ def _has_visible(window: Window, layer: Layer, begin: int, end: int) -> bool:
     return any(window.spans(layer, begin, end))
 
 
-@condition("CONTAINS")
+@condition("CONTAINS", needs_annotation=False)
 def contains(site: Site, type: TypeCode) -> str:
     """The match covers a visible annotation of the type.
 
     `Title{CONTAINS(NUM)}`
     """
     site.unit.effects.is_slow = True
-    return lasting(site.call(_has_visible, "w", site.layer(type), site.focus.begin, site.focus.end), True)
+    test = site.call(_has_visible, "w", site.layer(type), site.focus.begin, site.focus.end)
+    return f"({site.focus.guard} and {test})" if site.focus.guard else lasting(test, True)
 
 
 @condition("CONTAINS", "type, minimum, maximum, [percent]", needs_annotation=False)
@@ -185,14 +186,19 @@ def current_count(
 def _ranks(window: Window, annotation: FeatureStructure, contexts: Layer) -> list[int]:
     """For each context around an annotation, outermost first, how many of its type start there up to it."""
     order, own, visible = contexts.order(), window.index.layers[annotation.type], window.visible
-    begins, ranks = own.order().begins, []
+    ranks, has_segments = [], own.type.subsumes(window.index.schema.segment)
     peers = own.starts().all_at(annotation.begin) if visible[annotation.begin] else []
     rank = max((place for place, each in enumerate(peers, 1) if each.end == annotation.end), default=0)
     edges = {annotation.begin, max(annotation.begin - (annotation.begin == annotation.end), 0)}
     for place in sorted({each for edge in edges for each in covering(contexts, edge)}):
         first = order.begins[place]
         if order.ends[place] >= annotation.end and first >= window.annotation.begin and visible[first]:
-            earlier = begins[bisect_left(begins, first) : bisect_right(begins, annotation.begin - 1)]
+            if has_segments:  # They are listed, but do not count.
+                starts = (start for start, _ in window.segments(first, annotation.begin))
+                earlier = [start for start in starts for _ in own.starts().all_at(start)]
+            else:
+                begins = own.order().begins
+                earlier = begins[bisect_left(begins, first) : bisect_right(begins, annotation.begin - 1)]
             ranks.append(rank and rank + sum(map(visible.__getitem__, earlier)))
     return ranks
 

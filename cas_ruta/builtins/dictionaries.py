@@ -11,6 +11,7 @@ from cas_ruta.cas import FeatureStructure, Type
 from cas_ruta.engine.compiler import expressions
 from cas_ruta.engine.compiler.code import Code, Kind, Mismatch, with_bulk
 from cas_ruta.engine.compiler.site import Site
+from cas_ruta.engine.matcher.steps import AnySegment, Atom, Text
 from cas_ruta.engine.parameters import BooleanCode, CoveredText, IntCode, StringCode, TypeCode, Written
 from cas_ruta.engine.registry import action, condition
 from cas_ruta.engine.runtime.window import Window
@@ -45,6 +46,11 @@ def _mark(window: Window, type: Type | None, matcher: WordMatcher, begin: int, e
         for begin, end in longest(hits):
             annotation = create(begin, end)
     return annotation
+
+
+def _has_content(window: Window, annotation: FeatureStructure) -> bool:
+    """As in Java, a new window on one segment has nothing in it."""
+    return annotation.type is not window.index.schema.segment or window.within(annotation) is window
 
 
 def ready(site: Site, node: Expression, words: Code, matcher: Code, skips_spaces: bool) -> None:
@@ -93,7 +99,11 @@ def _emit_marking(
     matcher = prepared(site, node, WordFiles.of(site).matcher, words, ignore_case or False, length or 0, skip)
     ready(site, node, words, matcher, skips_spaces=skip.value is not False)
     site.note_creation(type)
-    with site.each_span() as span:
+    is_literal = isinstance(site.step, Atom) and isinstance(site.step.source, Text | AnySegment)
+    with (
+        site.each_span() as span,
+        site.nested(f"if {site.call(_has_content, 'w', span.annotation)}:" if is_literal else None),
+    ):
         site.emit_result(site.call(_mark, "w", type, matcher, span.begin, span.end))
 
 

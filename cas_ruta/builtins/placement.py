@@ -212,7 +212,7 @@ def _is_at_position(
 ) -> bool:
     order, opens = outer.order(), own.opens()
     place = next((each for each in covering(outer, begin) if order.ends[each] >= end), None)
-    if place is None or wanted < 1 or not opens[begin]:
+    if place is None or wanted < 1 or begin == end or not opens[begin]:
         return False
     starts = (
         first for first, _ in window.segments(order.begins[place], order.ends[place]) if opens[first] or not relative

@@ -40,7 +40,9 @@ def create(
     with site.each_span(elements or ()) as span:
         inner = site.at(span)
         if values := assignments.initial_values(inner, type, features or ()):
-            return emit_creation(site, type, span.begin, span.end, values)
+            may_be_empty = Change.OFFSETS in site.unit.effects.changes
+            with site.nested(f"if {span.begin} < {span.end}:" if may_be_empty else None):
+                return emit_creation(site, type, span.begin, span.end, values)
         site.note_change(Change.ANNOTATIONS)
         site.note_making(type)
         new = site.unit.temporary()

@@ -17,6 +17,7 @@ from cas_ruta.engine.matcher.rule import Variants
 from cas_ruta.engine.matcher.steps import Atom, Gap, Group, Step
 from cas_ruta.engine.program import Program
 from cas_ruta.engine.runtime.body import Apply
+from cas_ruta.engine.runtime.run import Fault
 from cas_ruta.engine.runtime.window import Window
 from cas_ruta.language import nodes
 from cas_ruta.language.traversal import walk
@@ -90,7 +91,10 @@ class RuleCompiler:
         self._program.checked_rules += [each[0] for each in self._waiting]
         if self._program.is_for_running and not self._program.has_errors:
             for plan, _, _, target, place in self._waiting:
-                target[place] = Variants(plan).default
+                try:
+                    target[place] = Variants(plan).default
+                except Fault as fault:
+                    Site(plan.unit, self._scope).error("too-complex", str(fault), node)
         return compiled[0]
 
     def _label_names(self, node: nodes.Node, scope: Scope) -> Iterator[nodes.Name]:

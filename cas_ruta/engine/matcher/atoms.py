@@ -199,7 +199,8 @@ def check(machine: Machine, atom: Atom, path: Path, phase: Phase) -> None:
     if test := machine.test(atom):
         flow.jump(machine.to(_reject, atom, path, phase), f"not ({test})")
     assert atom.parent is not None
-    if phase is Phase.ANCHOR and atom.parent.parent is machine.root and machine.sees_barren_sequences:
+    ends_group = atom.parent.is_nested and not atom.beyond(True)
+    if phase is Phase.ANCHOR and machine.sees_barren_sequences and not ends_group:
         flow.jump(None, "is_barren")  # Once a sequence has failed at its only anchor, Java tests only anchors.
     if phase is Phase.ANCHOR and machine.has_loops:
         flow.line(machine.check_clock)

@@ -14,9 +14,12 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import TypeAlias
 
+from cas_ruta.engine.runtime.run import Fault
+
 _NAME = re.compile(r"[A-Za-z_]\w*")
 _MAX_INLINE_DEPTH = 6
 _MAX_RUNGS = 12
+MAX_STATES = 250_000
 # In a line of code, this stands for the tuple from which a state can be resumed.
 SNAPSHOT = "$snapshot"
 
@@ -89,6 +92,8 @@ class Flow:
     def state(self, emit: Callable[..., None], *arguments: Hashable) -> State:
         key = (emit, *arguments)
         if key not in self._states:
+            if len(self._states) >= MAX_STATES:
+                raise Fault(f"this rule needs more than {MAX_STATES:,} states; split it, or use fewer nested groups")
             self._states[key] = State()
             self._pending.append((self._states[key], emit, arguments))
         return self._states[key]

@@ -9,7 +9,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import takewhile
 
+from cas_ruta.cas import FeatureStructure
 from cas_ruta.engine.matcher import groups, moves, narrowing
+from cas_ruta.engine.matcher.flow import State
 from cas_ruta.engine.matcher.machine import Machine
 from cas_ruta.engine.matcher.path import Path
 from cas_ruta.engine.matcher.steps import AnySegment, Atom, Gap, Group, Listed, Step, Text, Typed
@@ -109,7 +111,10 @@ def _measure(machine: Machine, gap: Gap, path: Path, stop: str) -> str | None:
     flow.set(gap["y"], "found[1]")
     flow.set(gap["b"], "found[0] if found[2] else -1")
     flow.set(gap["e"], "found[1]")
-    flow.set(gap["m"], f"({gap.annotation(machine.unit)}, None)")
+    # After starting over, Java has matched a leading wildcard once already, on nothing.
+    is_again = gap in machine.restarting and not path.forward
+    earlier = f"({machine.unit.call(FeatureStructure, 'schema.nothing')}, None)" if is_again else "None"
+    flow.set(gap["m"], f"({gap.annotation(machine.unit)}, {earlier})")
     if gap.label_slot is not None:
         machine.set_label(gap, machine.captured(gap, gap["m"]))
     return f"not ({test})" if (test := machine.test(gap)) else None
@@ -124,7 +129,7 @@ def _cover(machine: Machine, gap: Gap, path: Path, following: Step | None, stop:
     if path.stalled and not path.goal:
         return machine.flow.jump(moves.fail(machine, gap, path))
     machine.move(path, gap["x"], gap["y"])
-    _settle_previous(machine, gap, path)
+    path = _settle_previous(machine, gap, path)
     if path.goal is gap:
         return machine.go(moves.reach_goal, gap, path)
     if following is None:
@@ -133,9 +138,18 @@ def _cover(machine: Machine, gap: Gap, path: Path, following: Step | None, stop:
     return _leave_groups(machine, gap, path._replace(entry=entry), following, None)
 
 
-def _settle_previous(machine: Machine, gap: Gap, path: Path) -> None:
+def unsettle(machine: Machine, path: Path, following: State | None) -> None:
+    """Java loses sight of a match whose anchor repeats backwards, so wildcards before a type go on to further stops."""
+    for gap in path.waiting:
+        if isinstance(step := gap.following(path.forward), Atom) and not _is_text(step):
+            machine.flow.line(f"{gap['d']}[0], {gap['d']}[2] = False, None")
+    machine.flow.jump(following)
+
+
+def _settle_previous(machine: Machine, gap: Gap, path: Path) -> Path:
     """Of two wildcards in a row, the first stays where the second's conditions hold."""
     machine.flow.line(*(settled(each) for each in path.waiting if each.following(path.forward) is gap))
+    return path.leave(gap)
 
 
 def _no_stops(machine: Machine, gap: Gap, path: Path) -> None:
@@ -148,7 +162,8 @@ def _no_stops(machine: Machine, gap: Gap, path: Path) -> None:
     if not following.is_optional:
         return flow.jump(moves.fail(machine, gap, path))
     stop = "we" if path.forward else "wb"
-    if beyond := following.following(path.forward):
+    beyond = following.following(path.forward)
+    if beyond and not (isinstance(beyond, Atom) and isinstance(beyond.source, AnySegment)):
         flow.set(gap["i"], f"{_stops(machine, beyond, path.forward)} or iter(())")
         return machine.go(_seek_beyond, gap, path, beyond)
     return _cover(machine, gap, path, following, stop)
@@ -173,10 +188,6 @@ def _try_stop(machine: Machine, gap: Gap, path: Path) -> None:
     assert following is not None
     flow.set(gap["t"], f"next({gap['i']}, -1)")
     flow.jump(machine.to(_out_of_stops, gap, path), f"{gap['t']} < 0")
-    if isinstance(following, Atom) and isinstance(following.source, Typed) and not following.is_optional:
-        # In a block, Java cannot stop at the very edge of the document.
-        at_edge = f"{gap['t']} == {'0' if path.forward else 'index.size'} and not w.is_whole"
-        flow.jump(machine.to(_try_stop, gap, path), at_edge)
     if failing := _measure(machine, gap, path, gap["t"]):
         with flow.when(failing):
             flow.line(machine.check_clock)
@@ -185,15 +196,25 @@ def _try_stop(machine: Machine, gap: Gap, path: Path) -> None:
                 too_far = f"{gap['b']} >= 0 and not ({' and '.join(gap.limits)})"
                 flow.jump(machine.to(_out_of_stops, gap, path), too_far)
             machine.go(_try_stop, gap, path)
+    if isinstance(following, Atom) and isinstance(following.source, Typed) and not following.is_optional:
+        # In a block, Java cannot stop at the very edge of the document.
+        at_edge = f"{gap['t']} == {'0' if path.forward else 'index.size'} and not w.is_whole"
+        flow.jump(machine.to(_try_stop, gap, path), at_edge)
     if path.stalled and not path.goal:
         return machine.go(_try_stop, gap, path)
     if path.goal is gap and isinstance(following, Atom) and machine.unit.effects.tests_have_effects:
-        flow.line("hit = True")  # Java goes on to test the next element as well.
-        path = path._replace(goal=following)
-    elif path.goal is gap:
+        # Java goes on to test the next element as well, at each stop until it matches.
+        flow.set("p", gap["t"])
+        found, again = machine.to(moves.reach_goal, gap, path), flow.state(_hit_and_go_on, gap, path)
+        return moves.probe(machine, following, path.forward, hit=found, miss=again)
+    if path.goal is gap:
         return machine.go(moves.reach_goal, gap, path)
     flow.line(f"{gap['d']}[1] = True")
-    _settle_previous(machine, gap, path)
+    path = _settle_previous(machine, gap, path)
+    if (choice := enclosing_choice(gap)) and choice not in following.above():
+        flow.set("p", gap["t"])
+        found, onward = machine.to(_end_part, gap, path), machine.to(_try_stop, gap, path)
+        return moves.probe(machine, following, path.forward, hit=found, miss=onward)
     if path.forward and gap in machine.restarting:
         with flow.when(f"{gap['t']} == 0"):
             flow.jump(machine.to(_try_stop, gap, path), restart_flag(gap))
@@ -202,8 +223,21 @@ def _try_stop(machine: Machine, gap: Gap, path: Path) -> None:
     flow.save(flow.state(_retry, gap, path))
     flow.set("p", gap["t"])
     waiting = (*(each for each in path.waiting if each is not gap), gap)
-    entry = None if isinstance(following, Gap) else following
-    return _leave_groups(machine, gap, path._replace(waiting=waiting, entry=entry), following, gap)
+    return _leave_groups(machine, gap, path._replace(waiting=waiting, entry=following), following, gap)
+
+
+def _hit_and_go_on(machine: Machine, gap: Gap, path: Path) -> None:
+    machine.flow.save(machine.flow.state(moves.reach_goal, gap, path))
+    machine.go(_try_stop, gap, path)
+
+
+def _end_part(machine: Machine, gap: Gap, path: Path) -> None:
+    """At the end of a part of `|` or `&`, a wildcard only looks ahead. Java then does not move past what it saw."""
+    choice = enclosing_choice(gap)
+    assert choice is not None
+    machine.move(path, gap["x"], gap["y"])
+    stalled = choice.maximum == 1 and isinstance(gap.following(path.forward), Atom)
+    machine.go(moves.advance, gap, path._replace(stalled=stalled))
 
 
 def enclosing_choice(step: Step) -> Group | None:
@@ -230,7 +264,7 @@ def cut_short(machine: Machine, step: Step, path: Path) -> None:
 
 
 def _retry(machine: Machine, gap: Gap, path: Path) -> None:
-    matched = "False" if _is_text(gap.following(path.forward)) else f"{gap['d']}[2] != count"
+    matched = "False" if _is_text(gap.following(path.forward)) else f"{gap['d']}[2] not in (None, count)"
     machine.flow.jump(None, f"{gap['d']}[0] or {matched}")
     machine.go(_try_stop, gap, path)
 
@@ -275,8 +309,9 @@ def _leave_groups(machine: Machine, step: Step, path: Path, following: Step, sto
         groups.measure(machine, group, group.recorded, False)
         groups.label(machine, group)
         groups.keep(machine, group, path, False)
+    if stopped and not all(each.is_optional for each in group.beyond(path.forward)):
+        machine.set_label(group, "[]")  # Java asks whether the group around it has matched yet.
     path = path.spoil(group.parent) if group in path.spoiled else path
-    path = path._replace(conjuncts=path.conjuncts[:-1]) if group.operator == "&" else path
     if group.test and stopped:
         assert stopped.parent is not None and stopped.parent.parent is not None
         groups.measure(machine, group, stopped.parent.parent.recorded, False)

@@ -69,7 +69,7 @@ def conjuncts(machine: Machine, group: Group) -> list[Step]:
 def _enter_conjunct(machine: Machine, group: Group, path: Path, place: int) -> None:
     machine.flow.set("p", group["s"])
     machine.flow.set("far", group["t"])
-    machine.go(moves.enter, conjuncts(machine, group)[place], path._replace(conjuncts=(*path.conjuncts, place)))
+    machine.go(moves.enter, conjuncts(machine, group)[place], path.with_parts_done(group, place))
 
 
 def _choose(machine: Machine, group: Group, path: Path, guards: tuple[str, ...]) -> None:
@@ -123,7 +123,7 @@ def end_repetition(machine: Machine, group: Group, path: Path, failed: bool) -> 
         if failed or path.stalled or group in path.spoiled:
             return machine.give_up()
         return flow.jump(flow.state(moves.fire))
-    if group.operator:
+    if group.operator or (group.is_optional and moves.ends_joined_rule(group, path.forward)):
         path = path._replace(origin=None) if path.origin and group in path.origin.above() else path
     elif path.origin and group in path.origin.above():
         return _fail_before_turning(machine, group, path)
@@ -173,8 +173,8 @@ def _test_with_empty_wildcards(machine: Machine, group: Group, spoiled: State | 
 
 def _next_conjunct(machine: Machine, group: Group, path: Path, failed: bool) -> None:
     """Each part of `&` starts at the same place, and the group's conditions are tested after each."""
-    flow, (*outer, place) = machine.flow, path.conjuncts
-    path = path._replace(conjuncts=tuple(outer))
+    flow, place = machine.flow, path.parts_done(group)
+    path = path.with_parts_done(group, 0)
     starting = path.is_starting(group)
     if place == 0 and starting:
         if failed:
@@ -273,8 +273,13 @@ def _judge(machine: Machine, group: Group, path: Path, failed: bool) -> None:
     if not good:
         path = path._replace(spoiled=path.spoiled - {group})
         if group.operator == "&" or (group.operator and not group.is_optional):
-            counts = (each["n"] for each in (group, *group.above()) if each.maximum != 1)
-            never_matched = " and not ".join([f"{group['x']} < 0", *counts])
+            never_matched = f"{group['x']} < 0"
+            if group.is_repeated and group.operator == "&":
+                never_matched += f" and not {machine.captured(group, group['m'])}"
+            else:
+                never_matched += "".join(
+                    f" and not {each['n']}" for each in (group, *group.above()) if each.maximum != 1
+                )
             flow.jump(machine.to(_drop, group, path._replace(lost=True), failed), never_matched)
         dropped, goal = machine.to(_drop, group, path, failed), group.following(path.forward)
         if goal and group.reluctant and group.maximum != 1 and machine.unit.effects.tests_have_effects:
@@ -333,7 +338,7 @@ def _drop(machine: Machine, group: Group, path: Path, failed: bool) -> None:
     if group.maximum != 1 and group.label_slot is not None:
         with flow.when(count):
             last = machine.unit.call(records.annotations_of, f"{group['m']}[0]")
-            merged = machine.captured(group, group["m"])
+            merged = machine.captured(group, f"((), {group['m']})")  # With the failed repetition, it is a plain span.
             is_plus = group.symbol == "+" and not group.reluctant
             machine.set_label(group, f"[] if {group['x']} >= 0 else {merged}" if is_plus else last)
     if group.symbol == "[" and group.minimum != 0:
@@ -341,7 +346,9 @@ def _drop(machine: Machine, group: Group, path: Path, failed: bool) -> None:
         fall = _fall(machine, group, path, unnoticed=True)
         if group.reluctant and not failed and not group.following(path.forward):
             flow.jump(fall, f"{count} + 1 == {group.minimum}")
-        flow.jump(fall if failed else retry, f"{count} < {group.minimum}")
+        if not failed:  # Java would try the same place for ever.
+            flow.jump(retry, f"{count} < {group.minimum} and p != {group['s']}")
+        flow.jump(fall, f"{count} < {group.minimum}")
     has_next = bool(group.beyond(path.forward))
     if failed and has_next and group.maximum != 1:
         with flow.when(f"{group['b']} >= 0"):
@@ -360,4 +367,5 @@ def _keep_spoiled(machine: Machine, group: Group, path: Path, failed: bool) -> N
         machine.flow.jump(_fall(machine, group, path))
     else:
         stalled = path.stalled or (path.origin is None and group.symbol in ("", "+"))
-        machine.go(moves.advance, group, path.leave(group).spoil(group.parent)._replace(stalled=stalled))
+        path = path if path.severed is group else path.spoil(group.parent)
+        machine.go(moves.advance, group, path.leave(group)._replace(stalled=stalled))

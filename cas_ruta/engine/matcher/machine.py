@@ -66,6 +66,8 @@ class Machine:
 
     def to(self, emit: Callable[..., None], step: Step, path: Path, *details: Hashable) -> State | None:
         """The state for a move, or None if the attempt can only fail from there."""
+        if path.goal and path.goal not in (step, *step.above()):
+            return None  # A look ahead never leaves its goal.
         if self.is_doomed(path):
             return self.flow.state(Machine.give_up) if self.reports and not path.goal else None
         return self.flow.state(emit, step, path, *details)

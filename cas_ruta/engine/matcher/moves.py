@@ -29,7 +29,7 @@ def advance(machine: Machine, step: Step, path: Path) -> None:
     elif origin and group in origin.above() and (isinstance(origin, Atom) or not group.operator):
         # Java leaves the group before it turns, unless an atom ends it, and so tests it on what it has so far.
         early = not isinstance(step, Atom)
-        if early and _ends_joined_rule(group, path.forward):
+        if (early or group.children == [origin]) and ends_joined_rule(group, path.forward):
             return machine.go(groups.end_repetition, group, path._replace(origin=None), False)
         machine.go(groups.test_before_turning if early and group.test else turn, group, path)
     else:
@@ -37,11 +37,11 @@ def advance(machine: Machine, step: Step, path: Path) -> None:
     return None
 
 
-def _ends_joined_rule(group: Group, forward: bool) -> bool:
+def ends_joined_rule(group: Group, forward: bool) -> bool:
     outer = group.parent
     if outer is None or outer.operator:
         return outer is not None and outer.operator == "%"
-    return not group.beyond(forward) and _ends_joined_rule(outer, forward)
+    return not group.beyond(forward) and ends_joined_rule(outer, forward)
 
 
 def fail(machine: Machine, step: Step, path: Path, unnoticed: bool = False) -> State | None:
@@ -50,8 +50,10 @@ def fail(machine: Machine, step: Step, path: Path, unnoticed: bool = False) -> S
         return None
     complete = unnoticed and all(each.is_optional for each in step.beyond(path.forward))
     path = path.leave(step) if complete else path.leave(step).spoil(step.parent)
-    stalled = complete and (isinstance(step, Atom) or step.symbol != "[")
     assert step.parent is not None
+    # Only a greedy group that falls short in a sequence leaves the match itself sound.
+    is_sound = isinstance(step, Group) and step.symbol == "[" and not step.reluctant and not step.parent.operator
+    stalled = complete and not is_sound
     return machine.to(groups.end_repetition, step.parent, path._replace(stalled=stalled), True)
 
 
@@ -71,6 +73,8 @@ def turn(machine: Machine, group: Group, path: Path) -> None:
         more = machine.to(atoms.attempt, origin, extended, atoms.Phase.AGAIN)
     else:
         more = machine.to(groups.begin_repetition, origin, extended)
+    if path.waiting:
+        more = flow.state(gaps.unsettle, path, more)
     repeat_or_stop(machine, origin, turned, more, machine.to(advance, origin, turned))
 
 

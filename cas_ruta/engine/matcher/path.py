@@ -24,8 +24,8 @@ class Path(NamedTuple):
     goal: Step | None = None
     # Java drops the results of an alternative that was extended in both directions.
     muted: bool = False
-    # For each open `&`, how many of its parts are done.
-    conjuncts: tuple[int, ...] = ()
+    # For each open `&`, how many of its parts are done, if any are.
+    conjuncts: frozenset[tuple[Group, int]] = frozenset()
     # The groups around the anchor whose matches are all gathered before any goes on, outermost first.
     starting: tuple[Group, ...] = ()
     # The inner of two groups around a reluctant step that has looked ahead, and the steps lost; see `look_ahead`.
@@ -34,6 +34,13 @@ class Path(NamedTuple):
 
     def is_starting(self, group: Group) -> bool:
         return self.starting[-1:] == (group,)
+
+    def parts_done(self, group: Group) -> int:
+        return dict(self.conjuncts).get(group, 0)
+
+    def with_parts_done(self, group: Group, count: int) -> Path:
+        counts = {**dict(self.conjuncts), group: count}
+        return self._replace(conjuncts=frozenset(each for each in counts.items() if each[1]))
 
     def spoil(self, *groups: Group | None) -> Path:
         return self._replace(spoiled=self.spoiled.union(filter(None, groups)))
@@ -50,9 +57,12 @@ class Path(NamedTuple):
         copy over.
         """
         groups = [each for each in step.above() if each.parent and each.parent.operator != "%"]
-        if self.goal or not (step.reluctant and len(groups) > 1 and step.following(self.forward)):
+        goal = step.following(self.forward) if step.reluctant and len(groups) > 1 else None
+        if self.goal or goal is None:
             return self
         inner, outer = groups[:2]
+        if isinstance(goal, Gap) and outer in goal.above() and goal.following(self.forward) is None:
+            return self  # The look ahead itself finishes the copy.
         later = tuple(outer.beyond(self.forward))
         if self.origin and outer in (self.origin, *self.origin.above()):
             later += tuple(outer.beyond(not self.forward))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from itertools import takewhile
 from typing import Any
 
 from cas_ruta.cas import Type
@@ -97,7 +98,7 @@ def _start(machine: Machine, step: Step, path: Path, only_if: str = "") -> None:
         _start_at_wildcard(machine, step, path, only_if)
     elif isinstance(step, Group) and step.operator:
         flow.outside(f"{groups.gathered(step)} = []")
-        inner = path._replace(starting=(*path.starting, step), conjuncts=path.conjuncts + (0,) * (step.operator == "&"))
+        inner = path._replace(starting=(*path.starting, step))
         for child in step.children if step.operator == "|" else [machine.leader(step)]:
             _start(machine, child, inner, only_if)
         flow.resume_each(f"{machine.unit.call(choices.choose, groups.gathered(step))}[::-1]")
@@ -136,13 +137,21 @@ def _start_joined(machine: Machine) -> None:
         assert isinstance(sequence, Group)
         flow.outside(f"{groups.gathered(sequence)} = []; anchors = ()")
         _start(machine, sequence, Path(starting=(sequence,)))
-        forks = (each.position for each in sequence.children if any(inner.is_fork for inner in each.subtree()))
-        flow.outside(f"sequences.append((len(anchors) == 1, {groups.gathered(sequence)}, {next(forks, None)}))")
+        is_single = "True" if isinstance(machine.leader(sequence), Gap) else "len(anchors) == 1"
+        flow.outside(f"sequences.append(({is_single}, {groups.gathered(sequence)}, {_before_fork(machine, sequence)}))")
         flow.outside("is_barren = is_barren or sequences[-1] == (True, [], None)")
     if machine.traces:
         flow.outside("trace.joined(sequences)")
     registers = ", ".join(each["m"] for each in root.children)
     flow.loop(f"for {registers} in {machine.unit.call(records.join_rules, 'sequences')}:", flow.state(moves.fire))
+
+
+def _before_fork(machine: Machine, sequence: Group) -> list[int] | None:
+    """The positions of the elements that are matched before the first fork, if there is one."""
+    leader = machine.leader(sequence)
+    in_order = (leader, *leader.beyond(True), *leader.beyond(False))
+    plain = list(takewhile(lambda step: not any(each.is_fork for each in step.subtree()), in_order))
+    return [each.position for each in plain] if len(plain) < len(in_order) else None
 
 
 def _no_anchor() -> None:
@@ -184,7 +193,10 @@ def _begin_attempt(machine: Machine, first: Callable[..., None], step: Step, pat
     flow = machine.flow
     if machine.unit.effects.is_slow:
         flow.line(machine.check_clock)
-    flow.line(*(f"V[{slot}] = V[{slot + 1}]" for slot in machine.plan.own_labels))
+    if isinstance(step, Gap) and machine.sees_barren_sequences and not step.test:
+        flow.jump(None, "is_barren")
+    if isinstance(step, Atom):
+        flow.line(*(f"V[{slot}] = V[{slot + 1}]" for slot in machine.plan.own_labels))
     if machine.traces:
         flow.line("trace.last = None")
     if not isinstance(step, Atom) or machine.is_doomed(path):

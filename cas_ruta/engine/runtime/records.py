@@ -98,8 +98,8 @@ class Captured(UserList[FeatureStructure]):
         return spans(schema, finished, path[-1:]) + spans(schema, [(own,)], (0,))
 
 
-def join_rules(sequences: list[tuple[bool, list[Record], int | None]]) -> list[Round]:
-    """The matches of `A % B`, from each sequence's records, whether it had exactly one anchor, and its first fork.
+def join_rules(sequences: list[tuple[bool, list[Record], list[int] | None]]) -> list[Round]:
+    """The matches of `A % B`, from whether each sequence had one anchor, its records, and its elements before a fork.
 
     Java starts the next sequence from such a sequence's match up to that fork, so those actions run once for each.
     """
@@ -107,14 +107,17 @@ def join_rules(sequences: list[tuple[bool, list[Record], int | None]]) -> list[R
         return []
     shared: list[Record] = [None] * len(sequences)
     matches: list[list[Record]] = []
-    for position, (single, records, fork) in enumerate(sequences):
-        if single and len(records) == 1 and fork is None:
+    for position, (single, records, unforked) in enumerate(sequences):
+        if single and len(records) == 1 and unforked is None:
             shared[position] = records[0]
             if not any(each is shared for each in matches):
                 matches.append(shared)
         else:
             matches += [[*shared[:position], record, *shared[position + 1 :]] for record in records]
-            if single and fork:
+            if single and unforked:
                 (repetition,) = items(records[0])
-                shared[position] = ([*repetition[:fork], *[None] * (len(repetition) - fork)], None)
+                shared[position] = (
+                    [each if place in unforked else None for place, each in enumerate(repetition)],
+                    None,
+                )
     return list(matches)

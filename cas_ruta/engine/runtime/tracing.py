@@ -109,7 +109,7 @@ class Application:
         """One sequence of `A % B` has matched."""
         self._tracer.attempted(self, self._take(), True, False)
 
-    def joined(self, sequences: list[tuple[bool, list[Any], int | None]]) -> None:
+    def joined(self, sequences: list[tuple[bool, list[Any], list[int] | None]]) -> None:
         """If a sequence of `A % B` has no match, Java counts those of the others as failed attempts."""
         self.finish()
         if not all(records for _, records, _ in sequences):
