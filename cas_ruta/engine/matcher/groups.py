@@ -1,4 +1,4 @@
-"""Matching a sequence, `|` or `&` in brackets.
+"""Matching a group in brackets: beginning, measuring, testing and keeping or dropping each repetition.
 
 A group's conditions apply to each repetition. When an optional repetition fails, Java forgets what it matched but
 does not always return to where it began, and results depend on that.
@@ -8,12 +8,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from cas_ruta.engine.matcher import atoms, gaps, moves
-from cas_ruta.engine.matcher.flow import SNAPSHOT, State
+from cas_ruta.engine.matcher import branches, gaps, moves
+from cas_ruta.engine.matcher.flow import State
 from cas_ruta.engine.matcher.machine import Machine
 from cas_ruta.engine.matcher.path import Path
-from cas_ruta.engine.matcher.steps import Atom, Group, Step, first_set
-from cas_ruta.engine.runtime import choices, records
+from cas_ruta.engine.matcher.steps import Group, Step, first_set
+from cas_ruta.engine.runtime import records
 
 
 def begin_repetition(machine: Machine, group: Group, path: Path) -> None:
@@ -23,63 +23,7 @@ def begin_repetition(machine: Machine, group: Group, path: Path) -> None:
     flow.set(group["t"], "far")
     if not group.operator:
         return machine.go(moves.enter, group.children[0 if path.forward else -1], path)
-    if group.operator == "&":
-        return _enter_conjunct(machine, group, path, 0)
-    guards = tuple(_guard(machine, each, path) for each in group.children)
-    if any(guards):
-        flow.line(f"q = {atoms.next_offset(path.forward)}")
-    if all(guards):
-        flow.jump(machine.to(_no_alternative, group, path), f"not ({' or '.join(dict.fromkeys(guards))})")
-    flow.set(group["r"], "[]")
-    flow.save(flow.state(_choose, group, path, guards))
-    for child, guard in zip(group.children[::-1], guards[::-1], strict=True):
-        if state := machine.to(moves.enter, child, path):
-            with flow.when(guard or "True"):
-                flow.jump(state) if child is group.children[0] else flow.save(state)
-    return flow.jump(None)
-
-
-def _guard(machine: Machine, step: Step, path: Path) -> str:
-    """Code for whether an alternative has anything to try at the offset `q`; empty if that is not known."""
-    if any(each.label_slot is not None for each in step.subtree()):
-        return ""
-    while isinstance(step, Group) and not step.operator and not step.symbol:
-        step = step.children[0 if path.forward else -1]
-    if not isinstance(step, Atom) or step.symbol not in ("", "+") or path.lost:
-        return ""
-    return atoms.is_at(machine, step, path.forward, "q") if machine.settings.optimize and not machine.reports else ""
-
-
-def _no_alternative(machine: Machine, group: Group, path: Path) -> None:
-    machine.flow.set(group["x"], "-1")
-    machine.flow.set(group["y"], "-1")
-    machine.go(_resume, group, path.spoil(group)._replace(stalled=False), False, True)
-
-
-def gathered(group: Group) -> str:
-    """The list of a group's matches at the start of a rule."""
-    return f"gathered{group.number}"
-
-
-def conjuncts(machine: Machine, group: Group) -> list[Step]:
-    leader = machine.leader(group)
-    return [leader, *(each for each in group.children if each is not leader)]
-
-
-def _enter_conjunct(machine: Machine, group: Group, path: Path, place: int) -> None:
-    machine.flow.set("p", group["s"])
-    machine.flow.set("far", group["t"])
-    machine.go(moves.enter, conjuncts(machine, group)[place], path.with_parts_done(group, place))
-
-
-def _choose(machine: Machine, group: Group, path: Path, guards: tuple[str, ...]) -> None:
-    """Of the failures, one that matched nothing comes first, also if its alternative was not even tried."""
-    if tried := " and ".join(dict.fromkeys(filter(None, guards))):
-        with machine.flow.when(f"not {machine.unit.call(choices.any_matched, group['r'])}"):
-            machine.flow.line(f"q = {atoms.next_offset(path.forward)}")
-            machine.flow.jump(machine.to(_no_alternative, group, path), f"not ({tried})")
-    machine.flow.line(f"stack += {machine.unit.call(choices.choose, group['r'])}")
-    machine.flow.jump(None)
+    return branches.enter(machine, group, path)
 
 
 def measure(machine: Machine, group: Group, children: Sequence[Step], complete: bool) -> None:
@@ -130,7 +74,9 @@ def end_repetition(machine: Machine, group: Group, path: Path, failed: bool) -> 
     sound = group not in path.spoiled
     measure(machine, group, group.recorded, sound and not failed and not group.operator)
     label(machine, group)
-    verdict = {"|": _gather, "&": _next_conjunct}.get(group.operator, _gather if path.is_starting(group) else _judge)
+    verdict = {"|": branches.gather, "&": branches.next_conjunct}.get(
+        group.operator, branches.gather if path.is_starting(group) else judge
+    )
     spoiled = machine.to(verdict, group, path.spoil(group), failed)
     if sound and group.operator == "|":
         flow.jump(spoiled, f"{group['x']} < 0")
@@ -171,81 +117,6 @@ def _test_with_empty_wildcards(machine: Machine, group: Group, spoiled: State | 
     measure(machine, group, group.recorded, False)
 
 
-def _next_conjunct(machine: Machine, group: Group, path: Path, failed: bool) -> None:
-    """Each part of `&` starts at the same place, and the group's conditions are tested after each."""
-    flow, place = machine.flow, path.parts_done(group)
-    path = path.with_parts_done(group, 0)
-    starting = path.is_starting(group)
-    if place == 0 and starting:
-        if failed:
-            return flow.jump(None)
-        flow.set(group["s"], machine.leader(group)["b"])
-        flow.set(group["t"], "-1")
-        path = path._replace(forward=True)
-    if place + 1 < len(group.children):
-        return _enter_conjunct(machine, group, path._replace(stalled=False), place + 1)
-    if starting:
-        return machine.go(_gather, group, path, failed)
-    machine.skip_if_used(group, path, first_set(machine.steps[1:], "b", False))
-    return machine.go(_judge, group, path, failed)
-
-
-def _gather(machine: Machine, group: Group, path: Path, failed: bool) -> None:
-    flow, x, y = machine.flow, group["x"], group["y"]
-    good = group not in path.spoiled and not (failed and group.operator == "|" and group.has_gap)
-    if group.parent and group.parent.operator == "%":
-        if not failed and not path.stalled and not path.muted:
-            flow.line(f"{gathered(group)}.append(({group.round()}, None))", *["trace.matched_part()"] * machine.traces)
-        return flow.jump(None)
-    if path.muted:
-        return flow.jump(None)
-    starting = path.is_starting(group)
-    if starting:
-        origin = group if group.following(False) else None
-        path = path._replace(forward=True, origin=origin, starting=path.starting[:-1])
-    outcomes = gathered(group) if starting else group["r"]
-    if following := machine.to(_resume, group, path, starting, not good):
-        if group.operator == "&":
-            rank, good = f"len({outcomes})", True
-        elif good and starting and any(each.following(True) in (group, *group.above()) for each in machine.restarting):
-            rank = machine.unit.call(records.rank_after_wildcard, group.round())
-        elif good:
-            rank = f"({x}, -{y})"
-        else:
-            rank = (
-                _first_child_rank(group)
-                if starting
-                else f"({y} if {x} >= 0 else -1)"
-                if path.forward
-                else f"(-{x} if {x} >= 0 else -we - 1)"
-            )
-        if machine.traces and starting and group not in path.spoiled:
-            flow.line("trace.postpone()")
-        flow.save(following, f"{outcomes}.append(({rank}, {good}, {SNAPSHOT}))", later=starting)
-    return flow.jump(None)
-
-
-def _first_child_rank(group: Group) -> str:
-    """If no alternative matches anywhere, Java goes on from the first one's longest failure."""
-    first = group.children[0]
-    return f"({first['b']} - {first['e']} if {first['b']} >= 0 else 0)"
-
-
-def _resume(machine: Machine, group: Group, path: Path, starting: bool, failed: bool) -> None:
-    """Goes on from one gathered alternative."""
-    flow, good = machine.flow, group not in path.spoiled
-    if starting and group.operator == "&":
-        machine.skip_if_used(group, path, group["x"])
-    elif not starting:
-        machine.skip_if_used(group, path, first_set(machine.steps[1:], "b", False))
-    label(machine, group)
-    if good and group.test and (starting or machine.unit.effects.tests_have_effects):
-        flow.jump(machine.to(_judge, group, path.spoil(group), False), failed_test(machine, group, False))
-    elif group.test and machine.unit.effects.tests_have_effects:
-        flow.line(failed_test(machine, group, False))
-    machine.go(_judge, group, path, failed)
-
-
 def keep(machine: Machine, group: Group, path: Path, has_text: bool) -> None:
     flow, x, y, b, e = machine.flow, group["x"], group["y"], group["b"], group["e"]
     if group.maximum == 1:
@@ -260,7 +131,7 @@ def keep(machine: Machine, group: Group, path: Path, has_text: bool) -> None:
     machine.limit_repetitions(group)
 
 
-def _judge(machine: Machine, group: Group, path: Path, failed: bool) -> None:
+def judge(machine: Machine, group: Group, path: Path, failed: bool) -> None:
     flow, good = machine.flow, group not in path.spoiled
     if path.goal is group:
         return flow.jump(machine.to(moves.reach_goal, group, path) if good else None)

@@ -8,7 +8,7 @@ from itertools import takewhile
 from typing import Any
 
 from cas_ruta.cas import Type
-from cas_ruta.engine.matcher import atoms, gaps, groups, moves
+from cas_ruta.engine.matcher import atoms, branches, gaps, moves
 from cas_ruta.engine.matcher.dynamic import Estimates
 from cas_ruta.engine.matcher.machine import Machine, Plan
 from cas_ruta.engine.matcher.narrowing import sieve_for
@@ -97,11 +97,11 @@ def _start(machine: Machine, step: Step, path: Path, only_if: str = "") -> None:
     elif isinstance(step, Gap):
         _start_at_wildcard(machine, step, path, only_if)
     elif isinstance(step, Group) and step.operator:
-        flow.outside(f"{groups.gathered(step)} = []")
+        flow.outside(f"{branches.gathered(step)} = []")
         inner = path._replace(starting=(*path.starting, step))
         for child in step.children if step.operator == "|" else [machine.leader(step)]:
             _start(machine, child, inner, only_if)
-        flow.resume_each(f"{machine.unit.call(choices.choose, groups.gathered(step))}[::-1]")
+        flow.resume_each(f"{machine.unit.call(choices.choose, branches.gathered(step))}[::-1]")
     elif isinstance(step, Group):
         _start(machine, machine.leader(step), path, only_if)
 
@@ -135,10 +135,12 @@ def _start_joined(machine: Machine) -> None:
     flow.outside("sequences, is_barren = [], False")
     for sequence in root.children:
         assert isinstance(sequence, Group)
-        flow.outside(f"{groups.gathered(sequence)} = []; anchors = ()")
+        flow.outside(f"{branches.gathered(sequence)} = []; anchors = ()")
         _start(machine, sequence, Path(starting=(sequence,)))
         is_single = "True" if isinstance(machine.leader(sequence), Gap) else "len(anchors) == 1"
-        flow.outside(f"sequences.append(({is_single}, {groups.gathered(sequence)}, {_before_fork(machine, sequence)}))")
+        flow.outside(
+            f"sequences.append(({is_single}, {branches.gathered(sequence)}, {_before_fork(machine, sequence)}))"
+        )
         flow.outside("is_barren = is_barren or sequences[-1] == (True, [], None)")
     if machine.traces:
         flow.outside("trace.joined(sequences)")
