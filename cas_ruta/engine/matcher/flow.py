@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import zip_longest
 from typing import TypeAlias
 
@@ -150,9 +151,14 @@ class Flow:
     def render(self, rewrite: Callable[[str], str]) -> list[str]:
         statements = [each for state in self._states.values() for each in _flat(state.body)]
         self._find_live_registers(statements, rewrite)
+        for state in self._states.values():
+            self._drop_dead_registers(state.body)
+        shortcut = cache(_shortcut)
         for each in statements:
-            if isinstance(each, Jump | Save) and each.target:
-                each.target = self._shortcut(each.target, keep=isinstance(each, Save))
+            if isinstance(each, Jump) and each.target:
+                each.target = shortcut(each.target)
+            elif isinstance(each, Save):
+                each.target = shortcut(each.target) or each.target
         lines = []
         for part in self._parts:
             lines += [part] if isinstance(part, str) else [part.header, *_indented(self._render_loop(part))]
@@ -179,21 +185,11 @@ class Flow:
             self._live |= found
             texts = [value for name in found for value in values[name]]
 
-    def _kept(self, body: list[Statement]) -> list[Statement]:
-        return [each for each in body if not isinstance(each, Set) or each.register in self._live]
-
-    def _shortcut(self, state: State, keep: bool) -> State | None:
-        """Passes over states that only jump, and over all that only set registers before the attempt fails."""
-        seen, first_to_set = set(), None
-        while state not in seen and isinstance(last := (body := self._kept(state.body))[-1], Jump):
-            if not all(isinstance(each, Set) for each in body[:-1]):
-                break
-            seen.add(state)
-            first_to_set = first_to_set or (state if len(body) > 1 else None)
-            if last.target is None:
-                return state if keep else None
-            state = last.target
-        return first_to_set or state
+    def _drop_dead_registers(self, body: list[Statement]) -> None:
+        body[:] = [each for each in body if not isinstance(each, Set) or each.register in self._live]
+        for each in body:
+            if isinstance(each, When):
+                self._drop_dead_registers(each.body)
 
     def _render_loop(self, loop: _Loop) -> list[str]:
         entries = list(self._saved_for_later) if loop.resumes else loop.entries
@@ -245,14 +241,14 @@ class Flow:
 
     def _expand(self, body: list[Statement], depth: int) -> list[Statement]:
         expanded: list[Statement] = []
-        pending = self._kept(body)[::-1]
+        pending = body[::-1]
         while pending:
             each = pending.pop()
             if isinstance(each, When):
                 each = When(each.condition, self._expand(each.body, depth + 1))
             elif isinstance(each, Jump) and each.target and self._uses[each.target] == 1:
                 if depth < _MAX_INLINE_DEPTH:
-                    pending = self._kept(each.target.body)[::-1]
+                    pending = each.target.body[::-1]
                     continue
                 self._uses[each.target] = 2
             elif each == Jump(None):  # The registers are about to be restored or set afresh.
@@ -277,6 +273,20 @@ class Flow:
                     yield each.line.replace(SNAPSHOT, f"({number}, {', '.join(self._live)})")
                 case Jump():
                     yield f"pc = {places[each.target]}; continue" if each.target else fail
+
+
+def _shortcut(state: State) -> State | None:
+    """Passes over states that only jump, and over all that only set registers before the attempt fails."""
+    seen, first_to_set = set(), None
+    while state not in seen and isinstance(last := state.body[-1], Jump):
+        if not all(isinstance(each, Set) for each in state.body[:-1]):
+            break
+        if last.target is None:
+            return None
+        seen.add(state)
+        first_to_set = first_to_set or (state if len(state.body) > 1 else None)
+        state = last.target
+    return first_to_set or state
 
 
 def _ladder(rungs: list[tuple[int | None, list[str]]]) -> list[str]:
