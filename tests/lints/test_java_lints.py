@@ -97,3 +97,25 @@ def test_the_hint_for_a_literal_anchor_finds_the_missed_match(annotate):
         cas = Ruta(rules % '"no"').process(text)
     assert [each.get_covered_text() for each in cas.select("Anonymous.Hit")] == ["cough"]
     assert annotate(rules % 'ANY{REGEXP("no")}', text)["Hit"] == ["cough", "fever"]
+
+
+@pytest.mark.parametrize(
+    ("misleading", "code", "place", "mended"),
+    [
+        ("(COLON (W+? NUM) PERIOD){-> Item};", "misleading-brackets", "W+?", "(COLON W+? NUM PERIOD){-> Item};"),
+        ("((COLON W+?)){-> Item} NUM;", "misleading-brackets", "W+?", "(COLON W+?){-> Item} NUM;"),
+        ("g:(W #) NUM{g.end > 9 -> Item};", "misleading-brackets", "g:(W #)", "W g:# NUM{g.end > 9 -> Item};"),
+        (
+            '(COLON #){-> T}; T->{ COLON # ("mill" | "road"){-> Item}; };',
+            "skipping-literal",
+            '"mill"',
+            '(COLON #){-> T}; T->{ COLON # ANY{REGEXP("mill|road") -> Item}; };',
+        ),
+    ],
+)
+def test_brackets_that_lose_a_match(misleading, code, place, mended, annotate):
+    assert (findings(misleading), findings(mended)) == ([(code, place)], [])
+    text = "Dose: at this mill 12."
+    assert "Item" in annotate(f"DECLARE T, Item; {mended}", text)
+    with pytest.warns(UserWarning, match=code):
+        assert not Ruta(f"DECLARE T, Item; {misleading}").process(text).select("Anonymous.Item")

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from cas_ruta.engine.lints.findings import type_of, warning
 from cas_ruta.engine.matcher.machine import Plan
+from cas_ruta.engine.matcher.path import Path
 from cas_ruta.engine.matcher.steps import Atom, Gap, Group, Step
 from cas_ruta.engine.program import Program
 from cas_ruta.errors import Diagnostic
@@ -23,8 +24,10 @@ def misleading_quantifiers(program: Program) -> Iterator[Diagnostic]:
         for step in plan.elements:
             if isinstance(step, Gap):
                 yield from _after_wildcard(plan, step)
+                yield from _lost_label(plan, step)
             elif step.symbol:
                 yield from _repetition(program, plan, step)
+                yield from _nested_look_ahead(plan, step)
 
 
 def _optional_start(plan: Plan) -> Iterator[Diagnostic]:
@@ -50,6 +53,23 @@ def _after_wildcard(plan: Plan, gap: Gap) -> Iterator[Diagnostic]:
         message = "the wildcard runs up to this optional element wherever it comes next, even past what follows it"
         hint = "Offer both endings: in place of `# A? B`, write `# ((A B) | B)`."
         yield warning("optional-after-wildcard", message, plan.elements[following], hint)
+
+
+def _lost_label(plan: Plan, gap: Gap) -> Iterator[Diagnostic]:
+    group = gap.parent
+    if group is None or group.parent is None or group.operator or gap.beyond(True) or not plan.elements[group].label:
+        return
+    if not all(each.is_optional for each in group.beyond(True)):
+        message = "as in Java Ruta, this label stays unset, since its group ends in a wildcard"
+        yield warning("misleading-brackets", message, plan.elements[group], "Label the elements, as in `a:A b:# C`.")
+
+
+def _nested_look_ahead(plan: Plan, step: Step) -> Iterator[Diagnostic]:
+    path = Path().look_ahead(step)
+    if path.was_unfinished() or not all(each.is_optional for each in path.unrecorded):
+        message = "in Java Ruta, a reluctant quantifier in two pairs of brackets loses what follows, so the match fails"
+        hint = "Leave out one pair of brackets, or mark the inner part with a rule of its own."
+        yield warning("misleading-brackets", message, plan.elements[step], hint)
 
 
 def _repetition(program: Program, plan: Plan, step: Step) -> Iterator[Diagnostic]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from cas_ruta.engine.lints.findings import literal_of, warning
 from cas_ruta.engine.matcher.machine import Plan
-from cas_ruta.engine.matcher.steps import Atom, Group, Step, Typed
+from cas_ruta.engine.matcher.steps import Atom, Gap, Group, Step, Typed
 from cas_ruta.engine.program import Program
 from cas_ruta.errors import Diagnostic
 from cas_ruta.language import nodes
@@ -39,6 +39,7 @@ def skipping_literals(program: Program) -> Iterator[Diagnostic]:
             elif isinstance(each, nodes.Rule):
                 if is_narrow and (found := plans.get(id(each.sequences[0][0]))):
                     yield from _literal_anchor(found[0], is_test)
+                    yield from _literal_after_wildcard(found[0])
                 for element in (element for sequence in each.sequences for element in sequence):
                     yield from in_element(element, is_narrow)
 
@@ -61,6 +62,15 @@ def _literal_anchor(plan: Plan, is_test: bool) -> Iterator[Diagnostic]:
             )
             yield warning("skipping-literal", message, element.matcher, hint)
             return
+
+
+def _literal_after_wildcard(plan: Plan) -> Iterator[Diagnostic]:
+    for gap in plan.elements:
+        group = gap.following(True) if isinstance(gap, Gap) else None
+        if isinstance(group, Group) and (literal := next(filter(literal_of, _anchors(group)), None)):
+            message = "in a block or inlined rule, a wildcard mostly misses a string in brackets after it"
+            hint = 'Java Ruta seeks it at the wrong offset. Write `ANY{REGEXP("...")}`, or leave out the brackets.'
+            yield warning("skipping-literal", message, plan.elements[literal], hint)
 
 
 def _anchors(step: Step) -> Iterator[Step]:

@@ -166,10 +166,8 @@ def judge(machine: Machine, group: Group, path: Path, failed: bool) -> None:
         flow.jump(
             _fall(machine, group, path) if failed else machine.to(moves.advance, group, empty), f"{group['b']} < 0"
         )
-    if path.severed and path.is_severed(group) and not failed:
-        unfinished = group.operator == "|" or not all(each.is_optional for each in path.severed.beyond(path.forward))
-        stalled = path.stalled or (unfinished and group.symbol in ("", "[") and not group.is_optional)
-        stalled &= not path.origin
+    if path.is_severed(group) and not failed:
+        stalled = (path.stalled and not path.origin) or path.was_unfinished()
         return machine.go(moves.advance, group, path._replace(stalled=stalled))
     path = path.look_ahead(group) if group.maximum != 1 else path
     stop = machine.to(moves.advance, group, path)

@@ -68,6 +68,14 @@ class Path(NamedTuple):
             later += tuple(outer.beyond(not self.forward))
         return self._replace(severed=inner, unrecorded=() if any(each.is_fork for each in later) else later)
 
+    def was_unfinished(self) -> bool:
+        """Whether the outer group fails as it stood at the look ahead."""
+        inner = self.severed
+        if inner is None or inner.parent is None or inner.parent.symbol not in ("", "[") or inner.parent.is_optional:
+            return False
+        is_complete = inner.parent.operator != "|" and all(each.is_optional for each in inner.beyond(self.forward))
+        return not is_complete and not self.origin
+
     def is_severed(self, group: Step) -> bool:
         return self.severed is not None and self.severed.parent is group
 
