@@ -57,3 +57,9 @@ def test_a_rule_with_too_many_states(monkeypatch):
     monkeypatch.setattr("cas_ruta.engine.matcher.flow.MAX_STATES", 50)
     with pytest.raises(ScriptError, match="needs more than 50 states; split it"):
         Ruta("((W NUM)+ | (PM W*?)+ | CW)+ PERIOD;")
+
+
+@pytest.mark.parametrize("mode", ["greedyRule", "greedyRuleElement", "dynamicAnchoring", "debug"])
+def test_random_structures_in_each_mode(mode):
+    for rule in ['Pair % ("a" | (Pair{-> Hit})[1,3]?) W;', *map(random_rule, range(400, 460))]:
+        assert all(0 <= begin < end <= len(TEXT) for begin, end in marked_spans(rule, **{mode: True})), rule

@@ -171,7 +171,7 @@ class Machine:
     def raise_barriers(self) -> None:
         """After the actions, since they may have moved the matched annotations."""
         flow, moves = self.flow, Change.OFFSETS in self.unit.effects.changes
-        for step in self.steps[1:] if self.is_greedy else ():
+        for step in self.steps[1:] if self.is_greedy and not self.root.operator else ():
             barrier = self.barrier(step)
             is_split = step.is_repeated and not self.mode & Mode.GREEDY_RULE and not isinstance(step, Gap)
             if is_split or (moves and isinstance(step, Atom)):
