@@ -19,7 +19,7 @@ from cas_ruta.engine.settings import Settings
 from cas_ruta.errors import Diagnostic, RutaError, ScriptError, Source
 from cas_ruta.formats.files import decode_text
 from cas_ruta.language import nodes
-from cas_ruta.language.parser import report_skipped
+from cas_ruta.language.parser import report_warnings
 from cas_ruta.projects.opening import open_script
 
 
@@ -45,7 +45,7 @@ class _EditedLibrary(Library):
         script = self.scripts.get(source.name)
         if script is None or script.mended.text != source.text:
             return Library.parse(self, source, warn)
-        report_skipped(script.mended.tokens, warn)
+        report_warnings(script.mended.tokens, warn)
         return script.mended.tree
 
 

@@ -268,3 +268,20 @@ def test_conformance_scripts_parse_and_print():
     for text in texts:
         script = parse(Source("", text), vocabulary)
         assert parse(Source("", to_text(script)), vocabulary) == script
+
+
+@pytest.mark.parametrize(
+    ("text", "marked"),
+    [
+        ('"New\xa0York"{-> A};', ["\xa0"]),
+        ('A{REGEXP("5\u202fmg")};', ["\u202f"]),
+        ('"Ada”{-> A};\n“Bo"{-> A};', ["”"]),
+        ('"Ada” B;\n“Bo" B;', ["”"]),
+        ('"„" # "“"{-> A};', []),
+        ('A{REGEXP("[ \xa0“”;]+|don’t")};', []),
+    ],
+)
+def test_lookalikes_in_strings(text, marked):
+    warnings = []
+    parse(Source("", text), VOCABULARY, warnings.append)
+    assert [(each.code, each.span.text) for each in warnings] == [("lookalike", each) for each in marked]
