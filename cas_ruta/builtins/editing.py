@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
 from cas_ruta.cas import FeatureStructure, Type
 from cas_ruta.engine.compiler import expressions
 from cas_ruta.engine.compiler.code import Code, Kind, Mismatch
@@ -225,10 +223,11 @@ def _split_at_boundaries(window: Window, annotation: FeatureStructure, layer: La
             _place_piece(window, piece, resume, end)
 
 
-def _replace(window: Window, spans: Iterable[FeatureStructure], text: str | None) -> None:
-    for span in spans:
-        for place, (begin, _) in enumerate(window.segments(span.begin, span.end)):
-            window.index.segments.at(begin).set("replacement", "" if place else text)
+def _replace(window: Window, begin: int, end: int, text: str | None) -> None:
+    """The first visible segment gets all of the text."""
+    for first, _ in window.segments(begin, end):
+        window.index.segments.at(first).set("replacement", text)
+        text = ""
 
 
 @action("REPLACE", changes=Change.NOTHING)
@@ -237,13 +236,16 @@ def replace(window: Window, spans: Enclosing, text: str) -> None:
 
     `Name{-> REPLACE("someone")}`
     """
-    _replace(window, spans, text)
+    for each in spans:
+        _replace(window, each.begin, each.end, text)
 
 
-@action("DEL", changes=Change.NOTHING)
-def delete(window: Window, matched: Matched) -> None:
+@action("DEL")
+def delete(site: Site) -> None:
     """Notes that the Modifier engine is to leave out what the element matched.
 
     `Name{-> DEL}`
     """
-    _replace(window, matched, "")
+    site.unit.effects.is_slow = True
+    with site.each_span() as span:
+        site.emit(site.call(_replace, "w", span.begin, span.end, site.unit.constant("")))

@@ -177,25 +177,31 @@ def converted(feature: Feature, text: str | None) -> Any:
 
 def _carried_over(source: Feature, target: Feature, value: Any) -> Any:
     """The value as the target holds it, or None if it does not fit."""
+    if source.range is target.range and source.range.primitive:
+        return value
     if source.range.primitive and target.range.primitive:
         with suppress(Fault):
             return features.checked(target, converted(target, features.as_text(source.range.primitive, value)))
     return value if isinstance(value, FeatureStructure) and target.range.subsumes(value.type) else None
 
 
+def _shared_values(old: FeatureStructure, type: Type) -> dict[str, Any]:
+    values, sources = {}, old.type.features
+    for name, target in type.features.items():
+        if name in sources and (value := _carried_over(sources[name], target, old.get(name))) is not None:
+            values[name] = value
+    return values
+
+
 def _transfer(window: Window, type: Type | None, rounds: list[records.Round], position: int) -> FeatureStructure | None:
+    if type is None:
+        return None
     new = None
-    for item in (item for round in rounds for item in records.items(round[position])):
-        for old in records.annotations_of(item) if type else ():
-            assert type is not None
-            shared = [name for name in type.features if name in old.type.features]
-            values = {
-                name: _carried_over(old.type.features[name], type.features[name], old.get(name)) for name in shared
-            }
-            new = FeatureStructure(
-                type, old.begin, old.end, {name: each for name, each in values.items() if each is not None}
-            )
-            _add(window, new)
+    for round in rounds:
+        for item in records.items(round[position]):
+            for old in records.annotations_of(item):
+                new = FeatureStructure(type, old.begin, old.end, _shared_values(old, type))
+                _add(window, new)
     return new
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from collections.abc import Callable
 from typing import Any
 
 from cas_ruta.cas import FeatureStructure
@@ -104,15 +105,18 @@ def matched_text(site: Site, variable: AnyVariable, elements: list[IntCode] | No
 
 
 def _get_feature(window: Window, annotation: FeatureStructure, name: str, slot: int, kind: Kind) -> None:
-    if name not in annotation.type.features and name not in features.OFFSETS:
+    feature = paths.declared(annotation.type, name)
+    if feature is None or feature.range.primitive != ("Boolean" if kind is Kind.BOOLEAN else "String"):
         return
-    range, value = features.range_of(annotation, name), features.read(window, annotation, name)
-    if kind.is_number:
-        window.run.assign(slot, arithmetic.CASTS[kind](features.read_number(window, annotation, name)))
-    elif (kind, range) in ((Kind.STRING, "String"), (Kind.BOOLEAN, "Boolean")):
-        window.run.assign(slot, value)
-    elif kind is Kind.TYPE and range == "String" and (found := window.index.schema.typesystem.get(value or "")):
+    if kind is not Kind.TYPE:
+        window.run.assign(slot, annotation.get(name))
+    elif found := window.index.schema.typesystem.get(annotation.get(name) or ""):
         window.run.assign(slot, found)
+
+
+def _get_number(window: Window, annotation: FeatureStructure, name: str, slot: int, cast: Callable[[Any], Any]) -> None:
+    if name in annotation.type.features or name in features.OFFSETS:
+        window.run.assign(slot, cast(features.read_number(window, annotation, name)))
 
 
 @action("GETFEATURE")
@@ -121,8 +125,13 @@ def get_feature(site: Site, name: StringCode, variable: AnyVariable) -> None:
 
     `Item{-> GETFEATURE("size", count)}`
     """
+    kind, constant = variable.kind, site.unit.constant
     with site.each_span() as span:
-        site.emit(site.call(_get_feature, "w", span.annotation, name, variable.slot, site.unit.constant(variable.kind)))
+        arguments = "w", span.annotation, name, variable.slot
+        if kind.is_number:
+            site.emit(site.call(_get_number, *arguments, constant(arithmetic.CASTS[kind])))
+        elif kind in (Kind.STRING, Kind.BOOLEAN, Kind.TYPE):
+            site.emit(site.call(_get_feature, *arguments, constant(kind)))
 
 
 def _log(level: int, message: str | None) -> None:
