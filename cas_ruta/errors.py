@@ -2,27 +2,34 @@
 
 from __future__ import annotations
 
+import re
 import sys
+from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 # The environment variable that lets an error of our own through the command line, with its traceback.
 TRACEBACK_VARIABLE = "CAS_RUTA_TRACEBACK"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Source:
     """A script's text, and the name that messages call it by."""
 
     name: str
     text: str
 
-    @property
+    @cached_property
     def newline(self) -> str:
         """What ends a line. Old Macs wrote a carriage return alone."""
         return "\r" if "\n" not in self.text and "\r" in self.text else "\n"
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *(each.end() for each in re.finditer(self.newline, self.text))]
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,11 +42,11 @@ class Span:
 
     @property
     def line(self) -> int:
-        return self.source.text.count(self.source.newline, 0, self.start) + 1
+        return bisect_right(self.source.line_starts, self.start)
 
     @property
     def column(self) -> int:
-        return self.start - self.source.text.rfind(self.source.newline, 0, self.start)
+        return self.start - self.source.line_starts[self.line - 1] + 1
 
     @property
     def text(self) -> str:
@@ -50,8 +57,9 @@ class Span:
 
     def excerpt(self, width: int = 110) -> str:
         """The span's first line, with the span marked below it."""
-        rest = self.source.text[self.start - self.column + 1 :]
-        line = rest.partition(self.source.newline)[0].rstrip().replace("\t", " ")
+        starts, number = self.source.line_starts, self.line
+        end = starts[number] if number < len(starts) else None
+        line = self.source.text[starts[number - 1] : end].rstrip().replace("\t", " ")
         skipped = max(0, self.column - width // 2) if len(line) > width else 0
         line, indent = line[skipped : skipped + width], self.column - 1 - skipped
         marks = max(1, min(self.end - self.start, len(line) - indent))

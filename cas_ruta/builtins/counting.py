@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from cas_ruta.builtins.placement import covering
-from cas_ruta.cas import FeatureStructure
+from cas_ruta.cas import FeatureStructure, Type
 from cas_ruta.engine.compiler import arithmetic, expressions
 from cas_ruta.engine.compiler.code import Code, Kind, lasting
 from cas_ruta.engine.compiler.scope import Variable
@@ -42,6 +42,11 @@ def within(site: Site, number: Code, minimum: Code | None, maximum: Code | None,
     return f"({value} := {number}, {', '.join([*steps, test])})[-1]"
 
 
+def _if_set(type: Code, test: str) -> str:
+    """As in Java, nothing is counted or stored for an unset TYPE variable."""
+    return test if type.is_constant and type.value else f"({type} is not None and {test})"
+
+
 def _count_visible(window: Window, layer: Layer, begin: int, end: int) -> int:
     return len(list(window.spans(layer, begin, end)))
 
@@ -71,12 +76,16 @@ def contains_between(
 
     `Title{CONTAINS(CW, 50, 100, true)}`
     """
+    has_segments = window.index.schema.segment in type.type.subtree
     if percent:
         cover = type.cover()
-        covered = [cover[first] > 0 for first, _ in window.segments(begin, end)] if begin >= 0 else []
+        covered = [has_segments or cover[first] > 0 for first, _ in window.segments(begin, end)] if begin >= 0 else []
         return minimum <= (sum(covered) / len(covered) * 100 if covered else 0) <= maximum
     if minimum == 1 and maximum == _MAX_INT:
         return begin >= 0 and _has_visible(window, type, begin, end)
+    if has_segments and begin >= 0:  # They are listed, but do not count.
+        attached = (each for first, _ in window.segments(begin, end) for each in type.starts().all_at(first))
+        return to_int(minimum) <= sum(each.end <= end for each in attached) <= to_int(maximum)
     # Counting can stop once the answer is certain.
     enough = to_int(maximum) + 1 if maximum < end - begin else to_int(minimum) if maximum >= _MAX_INT else None
     found = islice(window.spans(type, begin, end, whole=False), enough and max(enough, 0)) if begin >= 0 else ()
@@ -132,7 +141,8 @@ def count(
     """
     focus = site.focus
     number = site.call(_count_visible, "w", site.layer(type), focus.begin, focus.end)
-    return within(site, Code(f"({number} if {focus.guard or True} else 0)", Kind.INT), minimum, maximum, variable)
+    guarded = Code(f"({number} if {focus.guard or True} else 0)", Kind.INT)
+    return _if_set(type, within(site, guarded, minimum, maximum, variable))
 
 
 @condition("COUNT", f"list, value, {_BOUNDS}", needs_annotation=False)
@@ -163,7 +173,8 @@ def total_count(
 
     `Title{TOTALCOUNT(Title, 1, 1)}`
     """
-    return within(site, Code(f"len({site.facet(type, 'order()')}.begins)", Kind.INT), minimum, maximum, variable)
+    number = f"len({site.facet(type, 'order()')}.begins)"
+    return _if_set(type, within(site, Code(number, Kind.INT), minimum, maximum, variable))
 
 
 @condition("CURRENTCOUNT", f"type, {_BOUNDS}", needs_annotation=False)
@@ -180,7 +191,7 @@ def current_count(
     `Name{CURRENTCOUNT(Name, 0, 0)}`
     """
     number = site.call(bisect_left, f"{site.facet(type, 'order()')}.begins", begin)
-    return within(site, Code(number, Kind.INT), minimum, maximum, variable)
+    return _if_set(type, within(site, Code(number, Kind.INT), minimum, maximum, variable))
 
 
 def _ranks(window: Window, annotation: FeatureStructure, contexts: Layer) -> list[int]:
@@ -237,12 +248,13 @@ def size(
 
 
 @condition("VOTE", needs_annotation=False)
-def vote(window: Window, annotation: Current, first: Layer, second: Layer) -> bool:
+def vote(window: Window, annotation: Current, first: Type | None, second: Type | None) -> bool:
     """The match covers more visible annotations of the first type than of the second.
 
     `Title{VOTE(CW, SW)}`
     """
-    outer = annotation or window.annotation
-    return _count_visible(window, first, outer.begin, outer.end) > _count_visible(
-        window, second, outer.begin, outer.end
-    )
+    if first is None or second is None:
+        return False
+    outer, layers = annotation or window.annotation, window.index.layers
+    begin, end = outer.begin, outer.end
+    return _count_visible(window, layers[first], begin, end) > _count_visible(window, layers[second], begin, end)

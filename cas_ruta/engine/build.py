@@ -25,8 +25,7 @@ def build(
     project: Project, typesystem: TypeSystem, engines: Mapping[str, Callable[..., Any]], is_for_running: bool = True
 ) -> Program:
     """The program can be run only if none of its `diagnostics` is an error."""
-    program = Program(project, typesystem, engines)
-    program.is_for_running = is_for_running
+    program = Program(project, typesystem, engines, is_for_running)
     main: Scope | None = None
     for module, body in program.scripts.items():
         # An imported script also sees the main script's variables and types.
@@ -68,7 +67,9 @@ def _override_variables(program: Program) -> None:
     main = program.project.main
     for name, text in zip(program.settings.var_names, program.settings.var_values, strict=True):
         block_name, _, short_name = name.rpartition(".")
-        body = program.find_block(main, block_name or main.name)
+        # As in Java, a script is not found by its package.
+        has_package = any("." in each.name and name.startswith(f"{each.name}.") for each in program.scripts)
+        body = None if has_package else program.find_block(main, block_name or main.name)
         variable = body.scope.names.get(short_name) if body else None
         span = Span(Source("varNames", name), 0, len(name))
         if isinstance(variable, Variable) and variable.kind in (Kind.WORDLIST, Kind.WORDTABLE):
@@ -84,7 +85,8 @@ def _override_variables(program: Program) -> None:
                 value = None if is_unknown else _parse(body.scope, variable.kind, text, name)
             program.overrides[variable.slot] = value
         else:
-            hint = did_you_mean(short_name, body.scope.names) if body else f'There is no block "{block_name}".'
+            no_block = "Name the script without its package." if has_package else f'There is no block "{block_name}".'
+            hint = did_you_mean(short_name, body.scope.names) if body else no_block
             message = f'the script declares no variable "{name}", so its value is ignored'
             program.diagnostics.append(Diagnostic("unknown-variable", message, span, hint, "warning"))
 

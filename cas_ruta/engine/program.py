@@ -26,13 +26,16 @@ _DEFAULTS: dict[Kind, Any] = {Kind.INT: 0, Kind.FLOAT: 0.0, Kind.DOUBLE: 0.0, Ki
 class Program:
     """`engines` are Python callables that the user bound to the names of Java engines."""
 
-    def __init__(self, project: Project, typesystem: TypeSystem, engines: Mapping[str, Callable[..., Any]]) -> None:
+    def __init__(
+        self, project: Project, typesystem: TypeSystem, engines: Mapping[str, Callable[..., Any]], is_for_running: bool
+    ) -> None:
         self.project = project
         self.settings = project.settings
         self.schema = Schema(typesystem)
         self.engines = engines
         self.lock = Lock()
-        self.is_for_running = True  # Otherwise only its diagnostics are wanted, and its rules get no code.
+        self._may_run = is_for_running
+        self._diagnostics_seen = 0
         self.diagnostics: list[Diagnostic] = list(project.diagnostics)
         self.scripts = {each: BlockBody() for each in project.main.reachable()}
         self.blocks: dict[str, dict[str, BlockBody]] = defaultdict(dict)
@@ -53,6 +56,12 @@ class Program:
     @property
     def has_errors(self) -> bool:
         return any(each.severity == "error" for each in self.diagnostics)
+
+    def needs_code(self) -> bool:
+        """False if only diagnostics are wanted, and from the first error on. Each rule asks, so none is read twice."""
+        fresh, self._diagnostics_seen = self.diagnostics[self._diagnostics_seen :], len(self.diagnostics)
+        self._may_run &= all(each.severity != "error" for each in fresh)
+        return self._may_run
 
     def new_slots(self, count: int) -> int:
         self.initial_values += [()] * count

@@ -131,3 +131,16 @@ def test_a_variable_is_never_given_a_value_of_another_kind(action, annotate):
 
 def test_an_unset_type_is_passed_over(annotate):
     assert annotate('TYPE unset; COLOR(unset, "red"); "a" -> unset("kind" = 0);', "a") == {}
+
+
+def test_a_type_variable_with_an_unknown_name_fails_where_it_is_read():
+    error = failure("TYPE kind = Nmae;\nNUM{PARTOF(kind) -> Name};", "Ada is 36")
+    assert (error.diagnostic.code, error.diagnostic.span.line, error.offset) == ("unknown-type", 2, 7)
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_a_message_has_its_own_line(newline):
+    lines = ["DECLARE Name;", "", "CW{-> Nmae};", "  SW{-> Nam};"]
+    found = Ruta(newline.join(lines)).diagnostics
+    assert [(each.span.line, each.span.column) for each in found] == [(3, 7), (4, 9)]
+    assert [each.span.excerpt().partition("\n")[0][4:] for each in found] == lines[2:]

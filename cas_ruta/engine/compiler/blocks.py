@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from cas_ruta.engine.compiler import calls, expressions
 from cas_ruta.engine.compiler.code import Kind, Mismatch
+from cas_ruta.engine.compiler.references import resolve, why_unresolved
 from cas_ruta.engine.compiler.rules import RuleCompiler
 from cas_ruta.engine.compiler.scope import Macro, Scope, Variable
 from cas_ruta.engine.compiler.signatures import Given
@@ -58,6 +59,10 @@ def _declare(program: Program, scope: Scope, node: nodes.Variables, body: BlockB
 
 def _initialise(site: Site, variable: Variable, node: nodes.Expression) -> None:
     program = site.unit.program
+    if variable.kind is Kind.TYPE and isinstance(node, nodes.Reference) and not (name := resolve(site, node)).kind:
+        # As in Java, this is an error only once the value is read.
+        variable.flaw = why_unresolved(site, name)
+        return program.diagnostics.append(replace(variable.flaw, severity="warning"))
     try:
         value = expressions.expression(site, node, variable.kind)
     except Mismatch as mismatch:

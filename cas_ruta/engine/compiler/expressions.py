@@ -9,6 +9,7 @@ from cas_ruta.engine.compiler.references import Found, Lookup, Resolved, bases, 
 from cas_ruta.engine.compiler.scope import Label, Variable
 from cas_ruta.engine.compiler.site import Focus, Site
 from cas_ruta.engine.runtime import features
+from cas_ruta.engine.suggestions import did_you_mean
 from cas_ruta.language import nodes
 from cas_ruta.language.nodes import Expression
 
@@ -113,8 +114,6 @@ def feature_owner(site: Site, node: Expression, wanted: Kind) -> tuple[Found, st
 
 def name_hint(site: Site, node: Expression) -> str | None:
     if isinstance(node, nodes.Reference) and (resolved := resolve(site, node)).base is None:
-        from cas_ruta.engine.suggestions import did_you_mean
-
         return did_you_mean(resolved.name, site.scope.all_names()) or f'"{resolved.name}" is not declared.'
     return None
 
@@ -132,8 +131,20 @@ def _boolean(site: Site, node: Expression) -> Code:
     return Code(site.call(features.read_boolean, "w", owners.one(site).code, site.unit.constant(name)), Kind.BOOLEAN)
 
 
+def _comparand(site: Site, node: Expression, other: Expression) -> Expression:
+    """Beside a label or an annotation variable, Java takes a type's name for a variable that is not set."""
+    if not (isinstance(node, nodes.Reference) and isinstance(other, nodes.Reference) and len(other.parts) == 1):
+        return node
+    own, beside = resolve(site, node), resolve(site, other)
+    if not isinstance(own.base, Type) or own.steps or beside.kind not in (Kind.ANNOTATION, Kind.ANNOTATIONLIST):
+        return node
+    message = f"in Java Ruta, this compares {beside.name} with null and not with {own.name}"
+    site.warn("ignored-argument", message, node, f"To test its type, write {beside.name}.type, or use IS.")
+    return nodes.Literal(None, span=node.span)
+
+
 def _comparison(site: Site, node: nodes.Binary) -> str:
-    sides = node.left, node.right
+    sides = _comparand(site, node.left, node.right), _comparand(site, node.right, node.left)
     kinds = [kind for each in sides if (kind := kind_of(site, each))]
     kind = kinds[0] if kinds else Kind.TEXT
     if node.operator not in ("==", "!=") or (kinds and all(each.is_number for each in kinds)):

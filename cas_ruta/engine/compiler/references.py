@@ -14,6 +14,7 @@ from cas_ruta.engine.matcher.steps import Atom, Text
 from cas_ruta.engine.registry import Change
 from cas_ruta.engine.runtime.features import Step
 from cas_ruta.engine.suggestions import did_you_mean
+from cas_ruta.errors import Diagnostic
 from cas_ruta.language.nodes import Expression, Reference
 
 
@@ -49,17 +50,17 @@ def resolve(site: Site, node: Reference) -> Resolved:
     return Resolved(node, None, ".".join(map(str, parts[:size])))
 
 
-def unresolved(site: Site, resolved: Resolved) -> str:
-    """Code that fails, for a name that is unknown or ambiguous."""
+def why_unresolved(site: Site, resolved: Resolved) -> Diagnostic:
+    """For a name that is unknown or ambiguous."""
     node, name = resolved.node, resolved.name
     if isinstance(resolved.base, tuple):
         hint = site.scope.types.how_to_choose(resolved.base)
-        return site.fail_when_reached("ambiguous-type", f'the type name "{name}" is ambiguous', node, hint)
+        return Diagnostic("ambiguous-type", f'the type name "{name}" is ambiguous', node.span, hint)
     known = [*site.scope.all_names(), *site.scope.types.all_names()]
     head = str(node.parts[0])
     guess = site.scope.types.why_hidden(name) or did_you_mean(name, known) or did_you_mean(head, known)
     hint = guess or "Declare it with DECLARE, or give the type system that has it."
-    return site.fail_when_reached("unknown-type", f'"{name}" is not a known type, variable or label', node, hint)
+    return Diagnostic("unknown-type", f'"{name}" is not a known type, variable or label', node.span, hint)
 
 
 def variable_of(site: Site, node: Expression, wanted: str = "a variable") -> Variable:
@@ -74,9 +75,10 @@ def type_code(site: Site, resolved: Resolved) -> Code:
     """For a base that is a type, a TYPE or TYPELIST variable, or unresolved."""
     if isinstance(resolved.base, Type):
         return site.constant(resolved.base, Kind.TYPE)
-    if isinstance(resolved.base, Variable):
-        return Code(f"V[{resolved.base.slot}]", resolved.base.kind)
-    return Code(unresolved(site, resolved), Kind.TYPE)
+    if isinstance(variable := resolved.base, Variable):
+        value = f"V[{variable.slot}]"
+        return Code(f"({value} or {site.failure(variable.flaw)})" if variable.flaw else value, variable.kind)
+    return Code(site.failure(why_unresolved(site, resolved)), Kind.TYPE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,7 +126,7 @@ def bases(site: Site, resolved: Resolved, lookup: Lookup) -> tuple[Found, tuple[
     elif resolved.kind in (Kind.TYPE, Kind.TYPELIST):
         found = _of_type(site, type_code(site, resolved), lookup)
     elif resolved.kind is None:
-        found, steps = Found(unresolved(site, resolved), None, many=True), ()
+        found, steps = Found(site.failure(why_unresolved(site, resolved)), None, many=True), ()
     else:
         raise Mismatch(resolved.node, Kind.ANNOTATION.value)
     if steps and isinstance(steps[0], int):

@@ -89,7 +89,7 @@ class RuleCompiler:
             is_plain_test = is_condition and not (effects.has_actions or effects.tests_have_effects or plan.own_labels)
             plan.stops_at_first_match = is_plain_test and self._program.settings.optimize
         self._program.checked_rules += [each[0] for each in self._waiting]
-        if self._program.is_for_running and not self._program.has_errors:
+        if self._program.needs_code():
             for plan, _, _, target, place in self._waiting:
                 try:
                     target[place] = Variants(plan).default

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from cas_ruta.cas import Type
 from cas_ruta.engine.compiler.code import Kind
+from cas_ruta.errors import Diagnostic
 from cas_ruta.language import nodes
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ class Variable:
     slot: int
     initial: nodes.Expression | None = None
     annotation_type: Type | None = None  # What a FOREACH variable is known to hold.
+    flaw: Diagnostic | None = None  # Why a TYPE variable's initial value cannot be read.
 
 
 @dataclass(slots=True, eq=False)

@@ -128,9 +128,13 @@ class Site:
 
     def fail_when_reached(self, code: str, message: str, node: Node, hint: str | None = None) -> str:
         """For a mistake that stops Java only if a document makes the rule get there."""
-        self.warn(code, message, node, hint)
+        return self.failure(Diagnostic(code, message, node.span, hint))
+
+    def failure(self, error: Diagnostic) -> str:
+        """Warns now, and gives code that raises the error."""
+        self.unit.program.diagnostics.append(replace(error, severity="warning"))
         self.note_side_effect()
-        return self.call(_refuse, self.unit.constant(Diagnostic(code, message, node.span, hint)))
+        return self.call(_refuse, self.unit.constant(error))
 
     # Effects
 

@@ -12,7 +12,7 @@ from cas_ruta.engine.compiler.references import Lookup, bases, resolve
 from cas_ruta.engine.compiler.site import Site
 from cas_ruta.engine.runtime import features
 from cas_ruta.engine.runtime.window import Window
-from cas_ruta.java.numbers import double_text
+from cas_ruta.java.numbers import double_text, float_text, to_float
 from cas_ruta.language import nodes
 from cas_ruta.language.nodes import Expression
 
@@ -32,6 +32,11 @@ def printed(window: Window | None, value: Any) -> str:
         case FeatureStructure():
             return window.text_of(value) if window else ""
     return f"[{', '.join(printed(window, each) for each in value)}]"
+
+
+def _printed_floats(numbers: Sequence[float]) -> str:
+    """Assigning a list in braces to a FLOATLIST leaves doubles in it."""
+    return f"[{', '.join(float_text(each) if to_float(each) == each else double_text(each) for each in numbers)}]"
 
 
 def joined(site: Site, terms: Sequence[Expression]) -> Code:
@@ -69,7 +74,8 @@ def text(site: Site, node: Expression, strict: bool) -> Code:
     value = expressions.expression(site, node, Kind.DOUBLE if kind is Kind.FLOAT else kind)
     if value.is_constant:
         return site.constant(printed(None, value.value), Kind.STRING)
-    return Code(site.call(printed, "w", value), Kind.STRING)
+    code = site.call(_printed_floats, value) if kind is Kind.FLOATLIST else site.call(printed, "w", value)
+    return Code(code, Kind.STRING)
 
 
 def _feature(site: Site, node: Expression, kind: Kind | None) -> Code:
