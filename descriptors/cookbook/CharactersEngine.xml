@@ -337,6 +337,8 @@
           <type>cookbook.Characters.Adjective</type>
           <type>cookbook.Characters.Possessive</type>
           <type>cookbook.Characters.Closing</type>
+          <type>cookbook.Characters.Subject</type>
+          <type>cookbook.Characters.Turn</type>
         </inputs>
         <outputs>
           <type>cookbook.Characters.Character</type>
@@ -357,6 +359,8 @@
           <type>cookbook.Characters.Adjective</type>
           <type>cookbook.Characters.Possessive</type>
           <type>cookbook.Characters.Closing</type>
+          <type>cookbook.Characters.Subject</type>
+          <type>cookbook.Characters.Turn</type>
         </outputs>
       </capability>
     </capabilities>

@@ -337,6 +337,9 @@
           <type>cookbook.Medications.Allergy</type>
           <type>cookbook.Medications.Stop</type>
           <type>cookbook.Medications.Leading</type>
+          <type>cookbook.Medications.Plain</type>
+          <type>cookbook.Medications.Unknown</type>
+          <type>cookbook.Medications.Remark</type>
           <type>cookbook.Medications.Medication</type>
         </inputs>
         <outputs>
@@ -348,6 +351,9 @@
           <type>cookbook.Medications.Allergy</type>
           <type>cookbook.Medications.Stop</type>
           <type>cookbook.Medications.Leading</type>
+          <type>cookbook.Medications.Plain</type>
+          <type>cookbook.Medications.Unknown</type>
+          <type>cookbook.Medications.Remark</type>
           <type>cookbook.Medications.Medication</type>
         </outputs>
       </capability>

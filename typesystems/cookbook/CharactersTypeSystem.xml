@@ -145,5 +145,22 @@
       <description>Declared in cookbook.Characters.</description>
       <supertypeName>cookbook.Characters.Clue</supertypeName>
     </typeDescription>
+    <typeDescription>
+      <name>cookbook.Characters.Subject</name>
+      <description>Declared in cookbook.Characters.</description>
+      <supertypeName>cookbook.Characters.Clue</supertypeName>
+    </typeDescription>
+    <typeDescription>
+      <name>cookbook.Characters.Turn</name>
+      <description>Declared in cookbook.Characters.</description>
+      <supertypeName>cookbook.Characters.Clue</supertypeName>
+      <features>
+        <featureDescription>
+          <name>speaker</name>
+          <description></description>
+          <rangeTypeName>uima.tcas.Annotation</rangeTypeName>
+        </featureDescription>
+      </features>
+    </typeDescription>
   </types>
 </typeSystemDescription>

@@ -49,6 +49,21 @@
       <supertypeName>cookbook.Medications.Helper</supertypeName>
     </typeDescription>
     <typeDescription>
+      <name>cookbook.Medications.Plain</name>
+      <description>Declared in cookbook.Medications.</description>
+      <supertypeName>cookbook.Medications.Helper</supertypeName>
+    </typeDescription>
+    <typeDescription>
+      <name>cookbook.Medications.Unknown</name>
+      <description>Declared in cookbook.Medications.</description>
+      <supertypeName>cookbook.Medications.Helper</supertypeName>
+    </typeDescription>
+    <typeDescription>
+      <name>cookbook.Medications.Remark</name>
+      <description>Declared in cookbook.Medications.</description>
+      <supertypeName>cookbook.Medications.Helper</supertypeName>
+    </typeDescription>
+    <typeDescription>
       <name>cookbook.Medications.Medication</name>
       <description>Declared in cookbook.Medications.</description>
       <supertypeName>uima.tcas.Annotation</supertypeName>
