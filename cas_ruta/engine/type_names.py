@@ -59,9 +59,9 @@ class TypeNames:
         found = next((each for each in self._typesystem if name in (each.name, each.short_name)), None)
         if found is None:
             return None
-        return (
-            "typeIgnorePattern hides it." if self._ignored(found.name) else f"With strictImports, IMPORT {found.name}."
-        )
+        if self._ignored(found.name):
+            return "typeIgnorePattern hides it."
+        return f"With strictImports, IMPORT {found.name} FROM its type system."
 
     def how_to_choose(self, meanings: Sequence[Type]) -> str:
         """The cure for an ambiguous name, for those who can change the script and for those who cannot."""

@@ -99,7 +99,7 @@ class Examples:
             needed = Selection(keep=outer).declarations(TypeSystem(brought.values()))
             self.outer_types = [each for each in needed if each.name not in at_hand]
         if program.settings.strict_imports:
-            host.imports = sorted({*targets.values(), *self._inputs})
+            host.imports = sorted(set(outer))
         # A faulty labelling often comes with the results of the preprocessing, which must not be made twice.
         again = [each for each in self._own if present[each] == len(labelled.gold) and each not in targets.values()]
         if labelled.is_predicted and again and 2 * sum(each in present for each in self._own) >= len(self._own):

@@ -61,7 +61,8 @@ class Learnt:
 
     def save(self, path: PathLike) -> None:
         """The types that the gold documents brought go into a descriptor beside the script, which imports it."""
-        script = self.script
+        # Java cannot generate descriptors for an import without FROM. The two other imports bring these types.
+        script = re.sub(r"(?m)^IMPORT [^;]*;\n", "", self.script).replace("\n\n\n", "\n\n")
         if self._types:
             file = typesystem_file(path)
             write_atomically(file, typesystem_xml(self._types, SIGNATURE))

@@ -36,15 +36,19 @@ def test_a_text_gives_a_cas_with_offsets_in_code_points():
     assert cas.typesystem is ruta.typesystem and gc.isenabled()
 
 
-@pytest.mark.parametrize(
-    "head", ["DECLARE Noun;", "DECLARE Token Noun;", "IMPORT demo.Token; DECLARE Noun;", "TYPESYSTEM T; DECLARE Noun;"]
-)
+@pytest.mark.parametrize("head", ["DECLARE Noun;", "DECLARE Token Noun;", "TYPESYSTEM T; DECLARE Noun;"])
 def test_a_cas_brings_its_types_and_is_changed_in_place(head):
     ruta, cas = Ruta(head + 't:Token{t.pos == "NN" -> t.pos = "N", Noun};'), tagged()
     (token,) = cas.select("demo.Token")
     for _ in range(2):
         assert ruta.process(cas) is cas
     assert (token.pos, covered(cas, "Anonymous.Noun"), ruta.warnings) == ("N", ["cat"], [])
+
+
+def test_a_type_of_the_cas_can_be_imported_without_a_descriptor():
+    with pytest.warns(RutaWarning, match="without FROM"):
+        cas = Ruta('IMPORT demo.Token; DECLARE Noun; Token.pos == "NN"{-> Noun};').process(tagged())
+    assert covered(cas, "Anonymous.Noun") == ["cat"]
 
 
 def test_types_and_features_that_are_added_later_are_noticed():

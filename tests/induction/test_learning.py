@@ -235,6 +235,8 @@ def test_the_command_writes_a_script_that_runs_with_the_same_options():
     assert re.search(r"Buyer +12 +0 +0", result.out)
     assert cas_ruta("run", "out/Learnt.ruta", "new.txt", "-o", "result", *same).status == 0
     assert covered(load("result/new.txt.xmi"), "gold.Goods") == ["old nails"]
+    assert cas_ruta("check", "out/Learnt.ruta", *same).status == 0
+    assert "IMPORT" not in Path("out/Learnt.ruta").read_text()
 
 
 def test_the_command_says_which_paths_a_script_elsewhere_needs():
@@ -271,12 +273,13 @@ def test_java_gives_the_same_annotations():
     write({"texts/0.txt": orders(9).sofa_string})
     learners = {"Lp2": {"algorithm": "lp2"}, "Kep": {"algorithm": "kep"}, "Slots": {"slots": [TYPES]}}
     learners["Trabal"] = {"predicted": corpus(fault=faulty)}
+    learners["Strict"] = {"algorithm": "whisk", "parameters": {"strictImports": True}}
     types, jobs, results = Path("labels/TypeSystem.xml").absolute(), "", []
     for name, options in learners.items():
         learn(corpus(), TYPES, preprocess="Features.ruta", features=["Item.kind"], **options).save(f"{name}.ruta")
         source, result = ("labels/0.xmi", "0.xmi") if name == "Trabal" else ("texts/0.txt", "0.txt.xmi")
         job = {"id": name, "script": f"{name}.ruta", "inputs": [source], "out": f"java{name}", "typesystem": str(types)}
-        jobs += json.dumps(job | {"descriptor_paths": ["."]}) + "\n"
+        jobs += json.dumps(job | {"descriptor_paths": ["."], "params": options.get("parameters", {})}) + "\n"
         assert cas_ruta("run", f"{name}.ruta", source, "-o", name).status == 0
         results.append(f"{name}/{result}")
     assert '"error"' not in subprocess.run([JAVA], input=jobs, text=True, capture_output=True, check=True).stdout

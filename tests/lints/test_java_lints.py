@@ -119,3 +119,9 @@ def test_brackets_that_lose_a_match(misleading, code, place, mended, annotate):
     assert "Item" in annotate(f"DECLARE T, Item; {mended}", text)
     with pytest.warns(UserWarning, match=code):
         assert not Ruta(f"DECLARE T, Item; {misleading}").process(text).select("Anonymous.Item")
+
+
+@pytest.mark.parametrize("imported", ["uima.tcas.Annotation", "PACKAGE uima.tcas"])
+def test_an_import_without_its_type_system_is_marked(imported):
+    assert [each.code for each in Ruta(f"IMPORT {imported};").diagnostics] == ["java-syntax"]
+    assert Ruta(f"IMPORT {imported} FROM org.apache.uima.ruta.engine.BasicTypeSystem;").diagnostics == []

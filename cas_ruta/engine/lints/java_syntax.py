@@ -65,6 +65,12 @@ class _Script:
         content = list(walk(self._tree))
         yield from reserved_words(content)
         yield from early_variables(content)
+        for each in self._tree.imports:
+            if isinstance(each, nodes.Import) and each.typesystem is None:
+                hint = (
+                    "Add FROM and the name of the type system. Only a Java pipeline that brings all types does without."
+                )
+                yield each, "an import without FROM when it generates the script's descriptors", hint
         for node in content:
             if isinstance(node, nodes.Name | nodes.Reference | nodes.Literal):
                 continue
