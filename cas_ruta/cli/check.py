@@ -3,6 +3,7 @@
 examples:
   cas-ruta check Main.ruta
   cas-ruta check script/*.ruta --typesystem TypeSystem.xml --json
+  cas-ruta check . --ignore java-syntax
 """
 
 from __future__ import annotations
@@ -14,6 +15,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
+from cas_ruta.cli import values
 from cas_ruta.cli.options import COMPILING, add_shared
 from cas_ruta.cli.parser import Parser
 from cas_ruta.cli.scripts import ruta_arguments
@@ -24,6 +26,8 @@ from cas_ruta.projects import open_project, top_scripts
 
 def add_arguments(parser: Parser) -> None:
     add_shared(parser, "scripts", "--json", *COMPILING)
+    about = "pass over the warnings with this code, such as java-syntax; repeatable"
+    parser.add_argument("--ignore", action=values.Names, default=[], metavar="CODE", help=about)
 
 
 def run(options: argparse.Namespace) -> int:
@@ -37,7 +41,7 @@ def run(options: argparse.Namespace) -> int:
             found = _in_order(error.diagnostics)
         except RutaError as error:
             found = [error]
-        by_text |= {str(each): (each, script) for each in found}
+        by_text |= {str(each): (each, script) for each in found if not _is_ignored(each, options.ignore)}
     records = [_record(*each) for each in by_text.values()]
     if options.json:
         print(json.dumps(records, indent=2))
@@ -46,6 +50,11 @@ def run(options: argparse.Namespace) -> int:
         summary = ", ".join(f"{count} {kind}{'s' * (count > 1)}" for kind, count in sorted(counts.items()))
         print(*by_text, f"{summary or 'No problems'} found.", sep="\n\n")
     return 1 if records else 0
+
+
+def _is_ignored(finding: Diagnostic | RutaError, codes: list[str]) -> bool:
+    """An error is never ignored, since the script would not run."""
+    return isinstance(finding, Diagnostic) and finding.severity == "warning" and finding.code in codes
 
 
 def _mains(options: argparse.Namespace) -> Iterator[tuple[str, str | None]]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import islice
 from time import monotonic
 from typing import Any
 
@@ -39,14 +40,14 @@ class Console:
 
     def error(self, cause: object) -> None:
         """A finding in a script has its own label, after its place."""
-        text = str(cause)
+        text = self._without_repeat(str(cause))
         self.say(text if ": error: " in text else f"error: {text}")
 
     def warn(self, messages: Iterable[object]) -> None:
         """Each once, and only the first few."""
         for each in map(str, messages):
             if each not in self._warnings:
-                self._warnings.add(each)
+                self._warnings[each] = None
                 self._unsaid += len(self._warnings) > MAX_WARNINGS
                 if not self._unsaid:
                     self.say(each if "warning: " in each else f"warning: {each}")
@@ -81,10 +82,19 @@ class Console:
         self._bar.set_description_str(step, refresh=step != self._bar.desc)
         self._bar.update(done - self._bar.n)
 
+    def _without_repeat(self, error: str) -> str:
+        """A warning becomes an error once a document takes a rule there. It is not spelt out again."""
+        place, found, finding = error.partition(": error: ")
+        as_warning = f"{place}: warning: {finding}"
+        for each in islice(self._warnings, MAX_WARNINGS if found else 0):
+            if as_warning.startswith(each):
+                return f"{place}: error: the rules stopped at this place; see its warning{as_warning[len(each) :]}"
+        return error
+
     def _begin(self, is_quiet: bool) -> None:
         self._is_quiet, self._started = is_quiet, monotonic()
         self._wants_bar = not is_quiet and sys.stderr is not None and sys.stderr.isatty()
-        self._warnings: set[str] = set()
+        self._warnings: dict[str, None] = {}
         self._unsaid = 0
 
     def _end_work(self) -> None:

@@ -202,3 +202,11 @@ def test_damaged_scripts_give_a_result_or_a_message():
         statuses.add(result.status)
         assert result.status == 0 or "Main.ruta" in result.err
     assert statuses == {0, 1}
+
+
+def test_a_warning_that_stops_a_document_is_not_spelt_out_again():
+    write({"List.ruta": "DECLARE T; WORDLIST words = 'words.txt'; MARKFAST(T, words);"})
+    Path("words.txt").write_bytes("Tom\n".encode("utf-16"))
+    result = cas_ruta("run", "List.ruta", "a.txt")
+    assert (result.status, result.err.count("[bad-resource]")) == (1, 1)
+    assert "error: the rules stopped at this place; see its warning\n    In a.txt" in result.err

@@ -81,3 +81,12 @@ def test_the_manual_lists_every_code():
     listed = set(re.findall(r"`([a-z-]+)`", (ROOT / "docs" / "checking.md").read_text(encoding="utf-8")))
     assert {"missing-semicolon", "old-syntax", "unknown-type", "skipped-text"} <= used
     assert used - listed == set()
+
+
+def test_check_passes_over_the_warnings_that_are_ignored_but_no_error(capsys):
+    Path("Weighed.ruta").write_text('DECLARE SIZE; CW " " CW{-> SIZE};')
+    assert main(["check", "--ignore", "java-syntax", "Weighed.ruta"]) == 1
+    assert re.findall(r"\[([\w-]+)\]", capsys.readouterr().out) == ["invisible"]
+    assert main(["check", "Weighed.ruta", "--ignore", "java-syntax,invisible"]) == 0
+    assert main(["check", "Faulty.ruta", "--ignore", "unknown-condition"]) == 1
+    assert "[unknown-condition]" in capsys.readouterr().out

@@ -134,7 +134,7 @@ def test_an_ambiguous_name_is_one_error_whose_cure_works(project, imports):
     script = f"PACKAGE demo; {imports} DECLARE Phrase; (NUM | NN){{-> Phrase}};"
     project({"script/demo/Main.ruta": script, "lib/t.jar": JAR, "input/c.xmi": xmi()})
     done = cas_ruta("run", ".", "input", "-o", "result", "--typesystem", "lib")
-    assert done.status == 1 and done.err.count('error: the type name "NUM" is ambiguous') == 1
+    assert done.status == 1 and done.err.count('the type name "NUM" is ambiguous') == 1
     assert "2 more documents" in done.err and "3 failed" in done.err
     assert ("strictImports" in done.err) == (not imports)
     cure = re.search(r"--param '(.*?)'", done.err)[1]
