@@ -7,12 +7,16 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from copy import copy
+from dataclasses import replace
 from functools import partial
 from itertools import groupby
+from pathlib import Path
 from typing import Any, Self
 
 from cas_ruta.analysis.annotated import take_out
 from cas_ruta.analysis.documents import from_cassis, numbered, several, without_rules
+from cas_ruta.analysis.namesakes import ignoring, rivals_of_declared
+from cas_ruta.batch.folders import TYPESYSTEM_FILE
 from cas_ruta.batch.plan import Plan
 from cas_ruta.batch.reading import Reader, explain_missing_type
 from cas_ruta.batch.typefile import TypeFile
@@ -63,6 +67,8 @@ class Corpus:
             raise RutaError("there are no documents")
         self.warnings: dict[str, None] = {}
         self.hidden_types: Sequence[str] = ()  # Their annotations are removed before the rules run.
+        self.is_gold = False  # Then a script means its own types, and not the namesakes that the labels have.
+        self._rivals: set[str] = set()
         self._needed_types: Sequence[str] | None = None
         self._progress, self._reads = progress, 0
         self._reader_with = partial(Reader, folders=self.plan.folders, encoding=encoding, kind=input_format)
@@ -103,14 +109,23 @@ class Corpus:
         self._progress("documents", self._reads % len(self.sources), len(self.sources))
         self._reads += 1
         document, runner = self._reader.read(path)
+        if self.is_gold and (rivals := set(rivals_of_declared(runner.program)) - self._rivals):
+            document.close()
+            self._rivals |= rivals
+            recipe = self._reader.compiler.recipe
+            self._reader = self._reader_with(Compiler(replace(recipe, settings=ignoring(recipe.settings, rivals))))
+            document, runner = self._reader.read(path)
         if self._needed_types is not None and type(document) is Document:
             raise InputError(path, "is plain text, so it has no labels; choose files with --include '*.xmi'")
         self.warnings |= dict.fromkeys(map(str, warnings_of(runner.program)))
-        for name in sorted(document.unknown_types):
-            if self._is_needed(name, document):
-                cause = f"has the type {name}, which no descriptor declares. Give the file's type system: "
-                raise InputError(path, cause + "use --typesystem, or put it beside the file as TypeSystem.xml.")
-            self.warnings[f"warning: no descriptor declares {name}, so it is left out; give its type system"] = None
+        unknown = sorted(document.unknown_types)
+        if needed := next((each for each in unknown if self._is_needed(each, document)), None):
+            raise InputError(path, f"has the type {needed}, which no descriptor declares. {_how_to_declare(path)}")
+        if unknown:
+            what = (
+                f"{unknown[0]} and {len(unknown) - 1} more, so they are" if unknown[1:] else f"{unknown[0]}, so it is"
+            )
+            self.warnings[f"warning: no descriptor declares {what} left out. {_how_to_declare(path)}"] = None
         return document, runner
 
     def _is_needed(self, unknown: str, document: Document) -> bool:
@@ -188,6 +203,14 @@ def without_labels(names: Sequence[str]) -> list[str]:
     """A note for those who learn, on the documents that have no example at all."""
     more = f" and {len(names) - 1:,} more have" if len(names) > 1 else " has"
     return [f"{each}{more} none of the types to learn. Leave out what is not labelled." for each in names[:1]]
+
+
+def _how_to_declare(path: str) -> str:
+    """`run` writes one descriptor for all sub-folders, so a result's may be further up."""
+    above = (each / TYPESYSTEM_FILE for each in Path(path).parents[1:])
+    if found := next(filter(os.path.isfile, above), None):
+        return f"Give the file's type system, perhaps with --typesystem {found}"
+    return f"Give the file's type system: use --typesystem, or put it beside the file as {TYPESYSTEM_FILE}."
 
 
 def _is_path(source: Any) -> bool:

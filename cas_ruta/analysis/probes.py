@@ -13,6 +13,7 @@ from typing import Any
 
 from cas_ruta.analysis.annotated import short_name
 from cas_ruta.analysis.documents import text_view
+from cas_ruta.analysis.namesakes import ignoring
 from cas_ruta.batch.reading import explain_missing_type
 from cas_ruta.cas import Document, Type, TypeSystem, View
 from cas_ruta.compilation import MAX_CACHED_PROGRAMS
@@ -122,7 +123,7 @@ class Probe:
         return [group for name, group in groups.items() if len(group) > 1 and name in words]
 
     def _compile(self, typesystem: TypeSystem, idle: tuple[str, ...]) -> Runner:
-        settings = replace(self._settings, type_ignore_pattern="|".join(map(re.escape, idle)) or None)
+        settings = ignoring(self._settings, idle)
         program = build(self._project(settings, (), True), typesystem, {})
         if program.has_errors and registry.load_plugins():
             program = build(self._project(settings, (), True), typesystem, {})

@@ -22,6 +22,7 @@ from cas_ruta.cli import reports, values
 from cas_ruta.cli.console import console
 from cas_ruta.cli.options import REPORT, add_shared
 from cas_ruta.cli.parser import Parser, UsageError
+from cas_ruta.cli.scripts import parameters_of
 from cas_ruta.formats.files import write_atomically
 
 
@@ -64,7 +65,7 @@ def _weighted(text: str) -> tuple[str, float]:
 
 
 def _read(file: str, weight: float, options: argparse.Namespace) -> list[Constraint]:
-    constraints = read_constraints(file, paths=reports.search_paths(options))
+    constraints = read_constraints(file, paths=reports.search_paths(options), parameters=parameters_of(options))
     for each in constraints:
         each.weight *= weight
     return constraints

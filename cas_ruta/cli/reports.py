@@ -41,9 +41,11 @@ def open_corpora(
     corpus = Corpus(inputs, compiler, runs_rules=bool(options.script), **reading)
     refuse_to_replace(options.html, corpus)
     if right:
+        right.is_gold = True
         refuse_to_replace(options.html, right)
         corpus.align_with(right)
         if options.script and any(map(right.plan.is_input, corpus.paths)):  # It must not see the answers.
+            corpus.is_gold = True
             corpus.hidden_types = options.types or gold_types(annotated_texts(right, view=options.view))
     return corpus, right
 

@@ -120,3 +120,31 @@ def test_gold_without_its_types_is_refused(command, types):
     result = cas_ruta(*command.split(), *types)
     assert (result.status, result.out) == (1, "")
     assert "Gold.Name, which no descriptor declares" in result.err
+
+
+def test_a_type_system_further_up_is_pointed_out():
+    assert "--typesystem gold/TypeSystem.xml" in cas_ruta("view", "gold/more/c.txt.xmi").err
+    assert "--typesystem gold/TypeSystem.xml" in cas_ruta("evaluate", "gold/more", "found/more").err
+
+
+def test_gold_may_come_from_a_script_of_another_name():
+    write({"Renamed.ruta": "DECLARE Name; (CW CW){-> Name};"})
+    for command in ("test Renamed.ruta gold", "evaluate gold --script Renamed.ruta"):
+        result = cas_ruta(*command.split())
+        assert (result.status, result.err) == (0, "")
+        assert "Name 3 0 0" in " ".join(result.out.split())
+    assert "false negative" in cas_ruta("test", "Main.ruta", "gold").out
+
+
+def test_constraints_keep_to_the_parameters_and_the_time_limit():
+    write({"long.txt": "a b " * 3000})
+    write({"Slow.ruta": "ANY ANY+? ANY+? ANY+? NUM;", "Pair.ruta": '"Anna" W;'})
+    scores = [
+        json.loads(cas_ruta("cde", "found/a.txt.xmi", "-c", "Pair.ruta", "--json", *more).out)["documents"][0]["score"]
+        for more in ([], ["--param", "defaultFilteredTypes=[]"])
+    ]
+    assert scores == [1, 0]
+    result = cas_ruta("cde", "long.txt", "-c", "Slow.ruta", "--time-limit", "0.01")
+    assert result.status == 1
+    assert "0.01" in result.err
+    assert "[time-limit]" in result.err

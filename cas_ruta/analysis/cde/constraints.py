@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from cas_ruta.analysis.cde.agreement import cosine
 from cas_ruta.analysis.cde.distributions import parse_distribution
@@ -17,10 +18,11 @@ from cas_ruta.errors import Diagnostic, RutaError, ScriptError, Source
 from cas_ruta.language import nodes
 from cas_ruta.language.traversal import walk
 
-_COUNTS_ATTEMPTS = Settings(max_rule_matches=2**62)  # A rule counts its attempts only where they have a limit.
+_MANY_ATTEMPTS = 2**62  # A rule counts its attempts only where they have a limit.
 _DEVIATIONS_NAMED = 3
 # For each rule, by its offset in the script: its attempts and its matches.
 Tallies = Mapping[int, tuple[int, int]]
+Parameters = Mapping[str, Any] | None
 
 
 class Value(NamedTuple):
@@ -53,9 +55,17 @@ class Constraint:
 class RuleConstraint(Constraint):
     """Rules without actions; the value is their matches over their attempts. `paths` hold their word lists."""
 
-    def __init__(self, rules: str | Source, weight: float = 1, description: str = "", *, paths: Paths = ()) -> None:
+    def __init__(
+        self,
+        rules: str | Source,
+        weight: float = 1,
+        description: str = "",
+        *,
+        paths: Paths = (),
+        parameters: Parameters = None,
+    ) -> None:
         script = parsed(rules if isinstance(rules, Source) else Source("constraint", rules))
-        self.probe = counting_probe(script, paths)
+        self.probe = counting_probe(script, paths, parameters)
         self._setup(script, weight, description)
 
     @classmethod
@@ -81,13 +91,15 @@ class RuleConstraint(Constraint):
 class DistributionConstraint(Constraint):
     """Lines like `"Peter": Author 0.9, Title 0.1`. The value is the cosine of the expected and the observed shares."""
 
-    def __init__(self, lines: str | Source, weight: float = 1, description: str = "") -> None:
+    def __init__(
+        self, lines: str | Source, weight: float = 1, description: str = "", *, parameters: Parameters = None
+    ) -> None:
         source = lines if isinstance(lines, Source) else Source("distribution", lines)
         super().__init__(weight, description or source.name)
         expectations, rules = parse_distribution(source)
         script = parsed(rules)
         self._expectations = dict(zip((each.span.start for each in script.statements), expectations, strict=True))
-        self.probe = counting_probe(script)
+        self.probe = counting_probe(script, (), parameters)
 
     def value(self, tallies: Tallies) -> Value:
         pairs = [(self._expectations[at], matches / tried) for at, (tried, matches) in tallies.items() if tried]
@@ -109,11 +121,14 @@ def is_test(node: nodes.Node) -> bool:
     return isinstance(node, nodes.Rule) and not any(isinstance(each, nodes.Action) for each in walk(node))
 
 
-def counting_probe(script: nodes.Script, paths: Paths = ()) -> Probe:
+def counting_probe(script: nodes.Script, paths: Paths, parameters: Parameters) -> Probe:
     for each in walk(script):
         if isinstance(each, nodes.RegexRule):
             raise _changes_annotations(each)
-    return Probe(script, _count, _COUNTS_ATTEMPTS, paths)
+    settings = Settings.from_parameters(parameters or {})
+    # The variables are those of the script that annotates the documents.
+    settings = replace(settings, max_rule_matches=_MANY_ATTEMPTS, var_names=(), var_values=())
+    return Probe(script, _count, settings, paths)
 
 
 def _count(plan: Plan, rule: nodes.SimpleStatement) -> bool:

@@ -10,6 +10,7 @@ from pathlib import Path, PureWindowsPath
 from cas_ruta.analysis.cde.constraints import (
     Constraint,
     DistributionConstraint,
+    Parameters,
     RuleConstraint,
     counting_probe,
     is_test,
@@ -28,7 +29,9 @@ _WEIGHT = re.compile(r"\(\s*weight\b[\s:=]*([^()]*)\)", re.IGNORECASE)
 _RULE_KINDS, _DISTRIBUTION_KIND = ("SimpleRutaRuleConstraint", "RutaRuleListConstraint"), "RutaGEConstraint"
 
 
-def read_constraints(path: str | os.PathLike[str], *, paths: Paths = ()) -> list[Constraint]:
+def read_constraints(
+    path: str | os.PathLike[str], *, paths: Paths = (), parameters: Parameters = None
+) -> list[Constraint]:
     """The suffix tells the kind: `.ruta`, `.xml`, or any other for a distribution.
 
     In a script, each rule or block is a constraint. The comment line above it describes it, and may say `(weight 2)`.
@@ -36,11 +39,11 @@ def read_constraints(path: str | os.PathLike[str], *, paths: Paths = ()) -> list
     file = Path(path)
     paths = [*paths, file.parent]
     if file.suffix.lower() == ".xml":
-        found = _from_workbench(file, paths)
+        found = _from_workbench(file, paths, parameters)
     elif file.suffix.lower() == ".ruta":
-        found = _from_script(_source(file), [*paths, *open_project(file).options["script_paths"]])
+        found = _from_script(_source(file), [*paths, *open_project(file).options["script_paths"]], parameters)
     else:
-        found = [DistributionConstraint(_source(file), description=file.name)]
+        found = [DistributionConstraint(_source(file), description=file.name, parameters=parameters)]
     if not found:
         raise InputError(str(file), "has no constraints")
     return found
@@ -56,9 +59,9 @@ def _weight(written: str, file: str, line: int) -> float:
     return float(written)
 
 
-def _from_script(source: Source, paths: Paths) -> list[Constraint]:
+def _from_script(source: Source, paths: Paths, parameters: Parameters) -> list[Constraint]:
     script = parsed(source)
-    probe, comments = counting_probe(script, paths), tokenize(source).comments
+    probe, comments = counting_probe(script, paths, parameters), tokenize(source).comments
     found: list[Constraint] = []
     for each in script.statements:
         if is_test(each) or (isinstance(each, nodes.Block) and any(map(is_test, walk(each)))):
@@ -78,7 +81,7 @@ def _comment_above(span: Span, comments: list[Span]) -> str:
     return comment.text if has_own_line and not between.strip() and between.count(span.source.newline) <= 1 else ""
 
 
-def _from_workbench(file: Path, paths: Paths) -> list[Constraint]:
+def _from_workbench(file: Path, paths: Paths, parameters: Parameters) -> list[Constraint]:
     found: list[Constraint] = []
     for node in markup.XmlSource(read_file(file), str(file)).tree().iter("constraint"):
         kind, line = node.get("type"), markup.line_of(node)
@@ -86,12 +89,12 @@ def _from_workbench(file: Path, paths: Paths) -> list[Constraint]:
         data, description = (markup.unmask(node.findtext(each) or "").strip() for each in ("data", "description"))
         if kind in _RULE_KINDS:
             source = Source(f"{file}, constraint {len(found) + 1}", data)
-            found.append(RuleConstraint(source, weight, description, paths=paths))
+            found.append(RuleConstraint(source, weight, description, paths=paths, parameters=parameters))
         elif kind == _DISTRIBUTION_KIND:
             # The Workbench stores the path on its own machine.
             named, beside = file.parent / data, file.parent / PureWindowsPath(data).name
             distribution = named if os.path.isfile(named) else beside
-            found.append(DistributionConstraint(_source(distribution), weight, description))
+            found.append(DistributionConstraint(_source(distribution), weight, description, parameters=parameters))
         else:
             kinds = ", ".join([*_RULE_KINDS, _DISTRIBUTION_KIND])
             raise InputError(str(file), f'a constraint has the type "{kind}", which is none of {kinds}', line)

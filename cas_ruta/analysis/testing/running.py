@@ -62,6 +62,7 @@ def run_tests(
         protected = [*reading.pop("protected", ()), str(known.path)]
         protected += [str(each) for path in paths for each in old_test_results(Path(path))]
         corpus = Corpus(paths, compiler, view=view, protected=protected, **reading)
+        corpus.is_gold = True
         evaluation = _evaluate(corpus, listed(types) or _targets(corpus, known, view), known, view)
         if accept:
             known.accept(evaluation)
