@@ -12,7 +12,7 @@ from cas_ruta.language.nodes import Action, Element, Expression, Name, Quantifie
 
 MAX_OPERATORS = 200
 MAX_INTEGER = 2**31 - 1
-INDEXED_ACTIONS = frozenset({"CREATE", "GATHER"})
+_INDEXED_ACTIONS = frozenset({"CREATE", "GATHER"})
 """Java Ruta wants a comma after these actions' indexes even if no feature follows."""
 
 _CONSTANTS = {"true": True, "false": False, "null": None}
@@ -290,7 +290,7 @@ class Builder:
         return int(token)
 
     def call(self, span: Span, name: Name, arguments: Arguments) -> nodes.Call:
-        if arguments.trailing_comma and name.text not in INDEXED_ACTIONS:
+        if arguments.trailing_comma and name.text not in _INDEXED_ACTIONS:
             closer = Span(span.source, span.end - 1, span.end)
             raise Refusal("syntax", "expected an argument after the comma", closer, "Remove the last comma.")
         if not arguments.values and name.text in BARE_ACTIONS:

@@ -22,7 +22,7 @@ _UNRECORDED = ("{", "}", ",", "=")
 def format_script(source: Source, vocabulary: Vocabulary) -> str:
     """Keeps comments, single blank lines and the spelling of literals. Lines end in LF."""
     tokens = tokenize(source)
-    printed = Printer(complete=False).words_of(parse_tokens(tokens, vocabulary))
+    printed = Printer().words_of(parse_tokens(tokens, vocabulary))
     text = render(list(_with_comments(tokens, _as_written(tokens, printed))), WIDTH)
     return text and text + "\n"
 
@@ -59,7 +59,7 @@ def _with_comments(tokens: Tokens, words: Iterator[Word]) -> Iterator[Word]:
             word.gap = Gap.BREAK
         elif has_own_line and not word.outdent:
             word.gap = Gap.SPACE
-        word.after_blank_line = line_ends > 1 and word.gap in (Gap.BREAK, Gap.BREAK_IF_LIMITED)
+        word.after_blank_line = line_ends > 1 and word.gap is Gap.BREAK
         end = start + len(word.text)
         if word.text:
             yield word

@@ -15,8 +15,6 @@ class Gap(Enum):
     NONE = auto()
     SPACE = auto()
     SPACE_OR_BREAK = auto()
-    BREAK_IF_LIMITED = auto()
-    """A line break, unless lines may be of any length."""
     BREAK = auto()
 
 
@@ -48,19 +46,17 @@ class _Group:
     """The line of the group's latest gap."""
 
 
-def render(words: list[Word], width: int | None = None) -> str:
-    forced = (Gap.BREAK, Gap.BREAK_IF_LIMITED) if width else (Gap.BREAK,)
-    stretches, group_lengths = _measure(words) if width else ({}, {})
-    limit = width or math.inf
+def render(words: list[Word], width: int) -> str:
+    stretches, group_lengths = _measure(words)
     pieces: list[str] = []
     groups = [_Group(-INDENT, False, 0)]
     line = indent = column = 0
     for index, word in enumerate(words):
         group = groups[-1]
-        breaks = word.gap in forced
-        if width and word.gap is Gap.SPACE_OR_BREAK:
+        breaks = word.gap is Gap.BREAK
+        if word.gap is Gap.SPACE_OR_BREAK:
             # What follows a wrapped part starts a line, or it would look like more of that part.
-            breaks = group.breaks_all or group.line != line or column + 1 + stretches[index] > limit
+            breaks = group.breaks_all or group.line != line or column + 1 + stretches[index] > width
         if breaks and pieces:
             line += 1
             indent = column = group.indent + (0 if word.outdent else INDENT)
@@ -71,7 +67,7 @@ def render(words: list[Word], width: int | None = None) -> str:
         if word.gap not in (Gap.NONE, Gap.SPACE):
             group.line = line
         for wrap in word.opens:
-            is_long = wrap is Wrap.ALL and column + group_lengths.get(index, 0) > limit
+            is_long = wrap is Wrap.ALL and column + group_lengths.get(index, 0) > width
             groups.append(_Group(indent, is_long, line))
         pieces.append(word.text)
         column += len(word.text)

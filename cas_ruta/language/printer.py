@@ -1,15 +1,13 @@
-"""Writes a syntax tree as Ruta."""
+"""The words of a parsed script, with the gaps and groups by which they are laid out."""
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from cas_ruta.language import nodes
-from cas_ruta.language.builder import INDEXED_ACTIONS
-from cas_ruta.language.layout import Gap, Word, Wrap, render
+from cas_ruta.language.layout import Gap, Word, Wrap
 from cas_ruta.language.lookahead import BARE_ACTIONS
 from cas_ruta.language.nodes import Node
 
@@ -17,49 +15,14 @@ _PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2, "%": 2}
 _TIGHTEST = 3
 
 
-def to_text(node: Node) -> str:
-    """Text that parses to an equal node. Only blocks and scripts take more than one line."""
-    return render(Printer(complete=True).words_of(node))
-
-
-def _literal(value: str | float | None) -> str:
-    if isinstance(value, str):
-        return '"' + value.replace("\\", "\\\\").replace('"', '\\"') + '"'
-    if value is None or isinstance(value, bool):
-        return {None: "null", True: "true", False: "false"}[value]
-    if isinstance(value, int):
-        return str(value)
-    text = repr(math.copysign(1, value)) + "e999" if math.isinf(value) else repr(value)
-    return text if "." in text else text.replace("e", ".0e")
-
-
-def _resource(path: str) -> str:
-    # The backslash before a single quote stays in the name, so it is not doubled.
-    return "'" + re.sub(r"""\\?'|[\\"]""", lambda match: "\\" + match[0][-1], path) + "'"
-
-
 def _precedence(node: Node) -> int:
     return _PRECEDENCE.get(node.operator, 0) if isinstance(node, nodes.Binary) else _TIGHTEST
 
 
-def _could_run_on(element: nodes.Element, follower: str) -> bool:
-    """Whether a `+` or `%` after a bare comparison might be read as part of its value."""
-    value = element.matcher
-    if not isinstance(value, nodes.Binary) or element.inlined_conditions or element.inlined_actions:
-        return False
-    while isinstance(value, nodes.Binary) and _precedence(value) == 0:
-        value = value.right
-    if element.quantifier:
-        return element.quantifier == nodes.Quantifier("+", span=element.span) and bool(follower)
-    return follower == "%" and not (isinstance(value, nodes.Literal) and isinstance(value.value, str))
-
-
 class Printer:
-    """Gives one word for each token."""
+    """Gives one word for each token that the tree records."""
 
-    def __init__(self, *, complete: bool) -> None:
-        """`complete` adds the tokens that are needed although the tree does not record them."""
-        self._complete = complete
+    def __init__(self) -> None:
         self._words: list[Word] = []
         self._gap = Gap.NONE
         self._opens: list[Wrap] = []
@@ -140,7 +103,7 @@ class Printer:
                 for place, sequence in enumerate(sequences):
                     if place:
                         self._write(Gap.SPACE_OR_BREAK, "%", space)
-                    self._sequence(sequence, "%" if place + 1 < len(sequences) else "")
+                    self._list(sequence, Gap.SPACE_OR_BREAK)
             case nodes.ActionRule(actions):
                 self._list(actions)
             case nodes.RegexRule(pattern, targets):
@@ -172,13 +135,6 @@ class Printer:
                     if value_name:
                         self._write(Gap.SPACE_OR_BREAK, keyword, space, value_name)
 
-    def _sequence(self, elements: Sequence[nodes.Element], follower: str) -> None:
-        for place, element in enumerate(elements):
-            if place:
-                self._write(Gap.SPACE_OR_BREAK)
-            runs_on = _could_run_on(element, "element" if place + 1 < len(elements) else follower)
-            self._element(element, needs_braces=self._complete and runs_on)
-
     def _element(self, element: nodes.Element, *, needs_braces: bool = False) -> None:
         if element.label:
             self._write(element.label, ":")
@@ -195,7 +151,7 @@ class Printer:
             for rules in blocks:
                 with self._group(Wrap.ALL):
                     self._write(arrow)
-                    self._body(rules, Gap.BREAK_IF_LIMITED if len(rules) > 1 else Gap.SPACE_OR_BREAK)
+                    self._body(rules, Gap.BREAK if len(rules) > 1 else Gap.SPACE_OR_BREAK)
 
     def _grouped_list(self, items: Sequence[Node]) -> None:
         if items:
@@ -220,7 +176,7 @@ class Printer:
                     if operator:
                         self._list(elements, Gap.SPACE_OR_BREAK, operator, Gap.SPACE)
                     else:
-                        self._sequence(elements, "")
+                        self._list(elements, Gap.SPACE_OR_BREAK)
                     self._write(")")
             case nodes.RegexTarget(group, type_, features):
                 if group:
@@ -238,10 +194,8 @@ class Printer:
 
     def _expression(self, node: nodes.Expression) -> None:
         match node:
-            case nodes.Literal(value):
-                self._write(_literal(value))
-            case nodes.ResourceName(path):
-                self._write(_resource(path))
+            case nodes.Literal() | nodes.ResourceName():
+                self._write(node.span.text)
             case nodes.Reference(parts):
                 self._write(str(parts[0]))
                 for part in parts[1:]:
@@ -253,8 +207,7 @@ class Printer:
             case nodes.ListLiteral(items):
                 self._bracketed("{", items, "}")
             case nodes.Minus(operand):
-                self._write("-")
-                self._operand(operand, _TIGHTEST)
+                self._write("-", operand)
             case nodes.Binary():
                 self._binary(node)
             case nodes.Parenthesized(inner):
@@ -268,13 +221,7 @@ class Printer:
     def _call(self, call: nodes.Call) -> None:
         self._write(call.name)
         if call.arguments or call.name.text not in BARE_ACTIONS:
-            with self._group():
-                self._write("(")
-                self._list(call.arguments)
-                ends_in_index = len(call.arguments) > 1 and not isinstance(call.arguments[-1], nodes.Assignment)
-                if self._complete and call.name.text in INDEXED_ACTIONS and ends_in_index:
-                    self._write(",")
-                self._write(")")
+            self._bracketed("(", call.arguments, ")")
 
     def _binary(self, node: nodes.Binary) -> None:
         # A chain is written in a loop, so its length costs no stack.
@@ -292,14 +239,6 @@ class Printer:
                 link = link.right
             links.append((link.operator, link.right))
         with self._group():
-            self._operand(first, level + 1)
+            self._node(first)
             for operator, operand in links:
-                self._write(Gap.SPACE_OR_BREAK if level else Gap.SPACE, operator, Gap.SPACE)
-                self._operand(operand, level + 1)
-
-    def _operand(self, node: Node, level: int) -> None:
-        """A tree that was not parsed may lack the brackets that its shape calls for."""
-        if _precedence(node) < level:
-            self._bracketed("(", [node], ")")
-        else:
-            self._node(node)
+                self._write(Gap.SPACE_OR_BREAK if level else Gap.SPACE, operator, Gap.SPACE, operand)

@@ -109,3 +109,17 @@ def test_comments_anywhere_are_kept_and_a_second_run_changes_nothing():
         assert formatted(result) == result
         assert "\n\n\n" not in result
         assert " \n" not in result
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A{" + "-F(" * 49 + "-" * 151 + "1" + ")" * 49 + "};",
+        "A{" + "a == b{" * 49 + "1" + " + 1" * 151 + "}" * 49 + "};",
+        "A{" + "1 == 1 + 1 * -F(" * 49 + "1" + ")" * 49 + "};",
+        "A->{" * 49 + "B{" + "-" * 200 + "C};" + "};" * 49,
+    ],
+    ids=["signs", "filters", "calls", "inlined"],
+)
+def test_the_deepest_trees_can_be_formatted(text):
+    assert "".join(formatted(text).split()) == text.replace(" ", "")

@@ -10,8 +10,9 @@ from language.samples import EVERYTHING, VOCABULARY, errors_of, parsed
 
 from cas_ruta.errors import Source
 from cas_ruta.language import nodes, tables
+from cas_ruta.language.formatter import format_script
 from cas_ruta.language.parser import Vocabulary, parse
-from cas_ruta.language.printer import to_text
+from cas_ruta.language.printer import Printer
 from cas_ruta.language.traversal import walk
 
 CONFORMANCE = Path(__file__).parents[3] / "shared" / "conformance"
@@ -34,7 +35,7 @@ def bracketed(node):
             return f"[-{bracketed(operand)}]"
         case nodes.Filtered(subject, _):
             return f"[{bracketed(subject)} filtered]"
-    return to_text(node)
+    return node.span.text
 
 
 def test_stored_tables_are_those_of_the_grammar():
@@ -59,8 +60,13 @@ def test_walk_gives_parents_first():
 
 
 def test_a_span_is_the_text_of_its_node():
+    def essence(text):
+        """Without what the tree does not record."""
+        return "".join(text.split()).replace("{}", "").replace(",)", ")")
+
     for node in walk(parsed(EVERYTHING)):
-        assert node.span.text.replace("{}", "").split() == to_text(node).replace("{}", "").split()
+        printed = "".join(each.text for each in Printer().words_of(node))
+        assert essence(node.span.text) == essence(printed)
 
 
 def test_header():
@@ -259,15 +265,15 @@ def test_limit_of_size():
 
 
 @pytest.mark.skipif(not CONFORMANCE.is_dir(), reason="needs ../shared")
-def test_conformance_scripts_parse_and_print():
+def test_conformance_scripts_parse_and_format():
     suites = [json.loads(path.read_text("utf-8")) for path in CONFORMANCE.glob("*.json")]
     texts = {case["rules"] for suite in suites for case in suite}
     actions = {name for text in texts for name in re.findall(r"(?m)(?:^|;)\s*([A-Z]{3,})\(", text)} - VOCABULARY.blocks
     vocabulary = Vocabulary(VOCABULARY.actions | actions, VOCABULARY.functions, VOCABULARY.blocks)
     assert texts
     for text in texts:
-        script = parse(Source("", text), vocabulary)
-        assert parse(Source("", to_text(script)), vocabulary) == script
+        source = Source("", text)
+        assert parse(Source("", format_script(source, vocabulary)), vocabulary) == parse(source, vocabulary)
 
 
 @pytest.mark.parametrize(
