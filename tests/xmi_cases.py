@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from cas_ruta.cas import TypeSystem
-from cas_ruta.formats.descriptors import read_descriptor, read_typesystem
+from cas_ruta.formats.descriptors import read_descriptor
 from cas_ruta.formats.search import SearchPath
 
 SHARED_XMI = Path(__file__).parents[2] / "shared" / "xmi"
@@ -34,7 +34,7 @@ class Case:
     def typesystem(self) -> TypeSystem:
         ranking = self.entry.get("type_priorities")
         priorities = read_descriptor(self.folder / ranking).priorities if ranking else ()
-        return TypeSystem(read_typesystem(self.descriptor, self.search), priorities)
+        return TypeSystem(read_descriptor(self.descriptor, self.search).types, priorities)
 
     def data(self) -> bytes:
         data = (self.folder / self.entry["xmi"]).read_bytes()

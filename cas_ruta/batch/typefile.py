@@ -11,7 +11,7 @@ from cas_ruta.batch.folders import TYPESYSTEM_FILE
 from cas_ruta.batch.plan import HOW_TO_REPLACE, Plan
 from cas_ruta.cas import TypeDeclaration, TypeSystem, TypeSystemError
 from cas_ruta.errors import RutaError
-from cas_ruta.formats.descriptors import read_typesystem, typesystem_xml
+from cas_ruta.formats.descriptors import read_descriptor, typesystem_xml
 from cas_ruta.formats.files import OutputError, write_atomically
 from cas_ruta.formats.partial_types import supplement
 from cas_ruta.formats.search import read_file
@@ -32,7 +32,7 @@ class TypeFile:
         self._is_new, self._is_needed = not os.path.lexists(self._path), False
         if not self._is_new and (shared or plan.is_input(self._path) or plan.is_beside_inputs(self._path)):
             with suppress(RutaError):
-                self._earlier = read_typesystem(self._path)
+                self._earlier = read_descriptor(self._path).types
             is_ours = typesystem_xml(self._earlier) == read_file(Path(self._path))
             if not plan.overwrite and (plan.is_input(self._path) or not is_ours):
                 raise RutaError(f"{self._path}: would be replaced by the type system of the results. {HOW_TO_REPLACE}")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from cas_ruta.cas import Document, TypeDeclaration, TypeSystem
 from cas_ruta.cas.declarations import SOFA
+from cas_ruta.cas.reachability import reachable
 from cas_ruta.formats.files import OutputError
 from cas_ruta.formats.xmi import read_xmi, write_xmi
 from cas_ruta.formats.xmi.reader import StoredDocument
@@ -65,8 +66,6 @@ def _stranded(document: Document, format: str) -> int:
         return sum(each.type.name != SOFA for each in getattr(document, "unreachable", ())) if format == "xmi" else 0
     if format == "xmi":
         return 0
-    from cas_ruta.formats.json_cas.document import reachable
-
     records, reached = document.records, reachable(document)
     rows = (records.rows_of(kind.name) for kind in records.types if kind and kind.name != SOFA)
     return sum(each not in reached for some in rows for each in document.store.structures(some))

@@ -4,6 +4,7 @@ from cas_ruta.builtins import (  # noqa: F401
     blocks,
     counting,
     dictionaries,
+    distances,
     editing,
     engines,
     filtering,

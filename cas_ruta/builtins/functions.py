@@ -109,7 +109,7 @@ def substring(text: Text, begin: int, end: int) -> str | None:
         return None
     if not 0 <= begin <= end:
         raise Fault(f"substring cannot go from {begin} to {end}")
-    return strings.substring(text, begin, end)
+    return strings.from_units(strings.to_units(text)[begin:end])
 
 
 @function("contains")

@@ -72,7 +72,7 @@ def mark_last(site: Site, type: TypeCode) -> None:
             emit_creation(site, type, f"cuts.rfind(1, 0, {end})", end)
 
 
-def _listed_at(layer: Layer, begin: int, end: int) -> list[FeatureStructure]:
+def listed_at(layer: Layer, begin: int, end: int) -> list[FeatureStructure]:
     order = layer.order()
     return order.slice(order.seek(begin, end), order.seek(begin, end - 1))
 
@@ -82,7 +82,7 @@ def _scores(window: Window) -> Layer:
 
 
 def _score_holder(window: Window, annotation: FeatureStructure) -> FeatureStructure | None:
-    holders = _listed_at(_scores(window), annotation.begin, annotation.end)
+    holders = listed_at(_scores(window), annotation.begin, annotation.end)
     return next((each for each in holders if each.get("annotation") is annotation), None)
 
 
@@ -90,7 +90,7 @@ def _add_score(window: Window, type: Type | None, begin: int, end: int, score: f
     if type is None:
         return None
     layer = window.index.layers[type]
-    found = _listed_at(layer, begin, end)
+    found = listed_at(layer, begin, end)
     annotation = found[0] if found else layer.create(begin, end)
     holder = _score_holder(window, annotation) or _scores(window).create(begin, end, {"annotation": annotation})
     holder.set("score", holder.get("score") + score)

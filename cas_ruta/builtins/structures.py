@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from cas_ruta.builtins.marking import emit_creation
+from cas_ruta.builtins.marking import emit_creation, listed_at
 from cas_ruta.builtins.placement import covering
 from cas_ruta.cas import Feature, FeatureStructure, Type
 from cas_ruta.cas.declarations import BUILT_IN
@@ -19,10 +19,15 @@ from cas_ruta.engine.runtime import features, records
 from cas_ruta.engine.runtime.layers import Layer
 from cas_ruta.engine.runtime.run import Fault
 from cas_ruta.engine.runtime.window import Window
-from cas_ruta.java.numbers import parse_double, parse_float, parse_long
+from cas_ruta.java.numbers import parse_boolean, parse_double, parse_float, parse_long
 from cas_ruta.language import nodes
 
-_PARSERS = {"Double": parse_double, "Float": parse_float, "String": str, "Boolean": lambda text: text.lower() == "true"}
+_PARSERS: dict[str, Callable[[str], Any]] = {
+    "Double": parse_double,
+    "Float": parse_float,
+    "String": str,
+    "Boolean": parse_boolean,
+}
 
 
 def _known(type: Code) -> Type | None:
@@ -105,8 +110,7 @@ def _gathered(window: Window, feature: Feature, parts: list[list[FeatureStructur
     begin, end = found[0].begin, found[-1].end
     if len(parts) == 1:
         return next(iter(window.alike(window.index.layers[feature.range], found[0])), features.UNCHANGED)
-    order = window.index.layers[feature.range].order()
-    same = order.slice(order.seek(begin, end), order.seek(begin, end - 1))
+    same = listed_at(window.index.layers[feature.range], begin, end)
     return max(reversed(same), key=_type_order) if same else FeatureStructure(feature.range, begin, end)
 
 
@@ -172,7 +176,7 @@ def gather(
 
 def converted(feature: Feature, text: str | None) -> Any:
     """A primitive feature's value from text, or None if the text is no such value."""
-    return None if text is None else _PARSERS.get(feature.range.primitive or "", parse_long)(text)  # type: ignore[operator]
+    return None if text is None else _PARSERS.get(feature.range.primitive or "", parse_long)(text)
 
 
 def _carried_over(source: Feature, target: Feature, value: Any) -> Any:

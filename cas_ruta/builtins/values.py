@@ -22,7 +22,7 @@ from cas_ruta.engine.parameters import (
 from cas_ruta.engine.registry import action, condition
 from cas_ruta.engine.runtime import features
 from cas_ruta.engine.runtime.window import Window
-from cas_ruta.java.numbers import parse_number
+from cas_ruta.java.numbers import parse_boolean, parse_number
 from cas_ruta.language import nodes
 
 _LOG_LEVELS = dict.fromkeys(("finest", "finer", "fine", "config"), logging.DEBUG)
@@ -52,7 +52,7 @@ def _parse(window: Window, slot: int, kind: Kind, text: str | None, locale: str 
             return False
         value = arithmetic.CASTS[kind](value)
     elif kind is Kind.BOOLEAN:
-        value = (text or "").lower() == "true"
+        value = parse_boolean(text)
     elif kind is Kind.TYPE:
         value = window.index.schema.typesystem.get(text or "")
     elif kind is not Kind.STRING:

@@ -18,7 +18,7 @@ from cas_ruta.engine.runtime.window import Window
 from cas_ruta.engine.suggestions import did_you_mean
 from cas_ruta.engine.type_names import TypeNames
 from cas_ruta.errors import Diagnostic, RutaError, Source, Span
-from cas_ruta.java.numbers import parse_double, parse_float, parse_int
+from cas_ruta.java.numbers import parse_boolean, parse_double, parse_float, parse_int
 
 
 def build(
@@ -97,7 +97,7 @@ def _parse(scope: Scope, kind: Kind, text: str, name: str) -> Any:
         Kind.DOUBLE: parse_double,
         Kind.FLOAT: parse_float,
         Kind.STRING: str,
-        Kind.BOOLEAN: lambda word: word.lower() == "true",
+        Kind.BOOLEAN: parse_boolean,
         Kind.TYPE: lambda word: found if isinstance(found := scope.types.find(word), Type) else None,
     }
     value = parsers[kind](text) if kind in parsers else None

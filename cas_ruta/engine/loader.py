@@ -16,9 +16,9 @@ from cas_ruta.formats.files import decode_text
 from cas_ruta.language import nodes
 
 MAX_IMPORT_DEPTH = 100
+SCRIPT_TYPES = "TypeSystem"  # `TYPESYSTEM NamesTypeSystem;` means the types of Names.ruta.
 _RANGES = {"STRING": "String", "INT": "Integer", "DOUBLE": "Double", "FLOAT": "Float", "BOOLEAN": "Boolean"}
 _UIMA_TYPES = [each.name for each in TypeSystem()]
-_SUFFIX = "TypeSystem"
 
 
 @dataclass(slots=True, eq=False)
@@ -123,7 +123,7 @@ class Project:
 
     def _import_types(self, module: Module, name: nodes.Name) -> None:
         """A script's generated type system need not exist as a file, and the script is newer than any that does."""
-        script = self._script(name.text.removesuffix(_SUFFIX)) if name.text.endswith(_SUFFIX) else None
+        script = self._script(name.text.removesuffix(SCRIPT_TYPES)) if name.text.endswith(SCRIPT_TYPES) else None
         types = script.all_types() if script and not self.fixed_types else self.library.typesystem(name.text)
         if types is None and (bundled := helper_types(name.text)) is not None:
             types = list(bundled)
@@ -133,8 +133,8 @@ class Project:
             file = f"{name.text.replace('.', '/')}.xml"
             message, hint = f"the type system {file} cannot be found", self.library.why_missing("descriptor", file)
             hint += " A folder of jars will do, and so will the input's own type system, given with --typesystem."
-            severity = "warning" if self.given_types else "error"
-            self.diagnostics.append(Diagnostic("missing-typesystem", message, name.span, hint, severity))  # type: ignore[arg-type]
+            missing = Diagnostic("missing-typesystem", message, name.span, hint)
+            self.diagnostics.append(replace(missing, severity="warning") if self.given_types else missing)
 
     def _import_engine_types(self, module: Module, name: str) -> None:
         """A helper engine brings its types, unless the script has its own version of them."""

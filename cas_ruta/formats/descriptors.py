@@ -51,12 +51,6 @@ def read_descriptor(path: str | os.PathLike[str] | ArchiveMember, search: Search
     return reader.found
 
 
-def read_typesystem(
-    path: str | os.PathLike[str] | ArchiveMember, search: SearchPath | None = None
-) -> list[TypeDeclaration]:
-    return read_descriptor(path, search).types
-
-
 def find_typesystem(name: str, search: SearchPath) -> list[TypeDeclaration] | None:
     """The types of the descriptor with a dotted name, on the search path or among Ruta's own."""
     reader = _Reader(search)
@@ -118,6 +112,7 @@ class _Reader:
         if dotted:
             searched = f"in {self.search}" if self.search.roots else "since no descriptor path is given"
             cause = f"the import {dotted} is not found as {dotted.replace('.', '/')}.xml {searched}"
+            cause += ". Add its folder or jar with --descriptor-path, or `descriptor_paths` in Python."
             source = self.by_name(dotted)
         elif _REMOTE.match(path := _FILE_URL.sub("", location)):
             cause, source = f"the import {location} is not opened: only local files can be imported", None

@@ -15,14 +15,10 @@ from cas_ruta.formats.sizes import read_rest
 
 @dataclass(frozen=True, slots=True)
 class ArchiveMember:
-    """A file in a jar or zip, with those parts of `Path` that readers need."""
+    """A file in a jar or zip."""
 
     archive: Path
     member: str
-
-    @property
-    def name(self) -> str:
-        return posixpath.basename(self.member)
 
     def read_bytes(self) -> bytes:
         with open_archive(str(self.archive), str(self.archive)) as archive:

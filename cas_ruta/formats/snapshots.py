@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from cas_ruta.cas import Array, Document, FeatureStructure, Type, TypeSystem, View
-from cas_ruta.formats.json_cas.document import reachable
+from cas_ruta.cas.reachability import reachable
 
 
 class Snapshot(NamedTuple):

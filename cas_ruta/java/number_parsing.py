@@ -25,6 +25,11 @@ def _significant(digits: str) -> str:
     return (digits if digits.isascii() else "".join(str(int(digit)) for digit in digits)).lstrip("0")
 
 
+def parse_boolean(text: str | None) -> bool:
+    """`Boolean.valueOf`: anything but "true" is false."""
+    return (text or "").lower() == "true"
+
+
 def parse_long(text: str) -> int | None:
     """`Long.valueOf`, or None."""
     match = _WHOLE.fullmatch(text)

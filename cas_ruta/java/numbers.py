@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 
 from cas_ruta.java.float_format import double_text, float_text, shortest_float, to_float
-from cas_ruta.java.number_parsing import parse_double, parse_float, parse_int, parse_long, parse_number
+from cas_ruta.java.number_parsing import parse_boolean, parse_double, parse_float, parse_int, parse_long, parse_number
 
 __all__ = [
     "cos",
@@ -15,6 +15,7 @@ __all__ = [
     "exp",
     "float_text",
     "log",
+    "parse_boolean",
     "parse_double",
     "parse_float",
     "parse_int",

@@ -35,16 +35,6 @@ def length(text: str) -> int:
     return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
-def substring(text: str, begin: int, end: int | None = None) -> str:
-    """Raises IndexError where Java throws, rather than clipping as a slice does."""
-    units = to_units(text)
-    if end is None:
-        end = len(units)
-    if not 0 <= begin <= end <= len(units):
-        raise IndexError(f"begin {begin}, end {end}, length {len(units)}")
-    return from_units(units[begin:end])
-
-
 def upper_character(character: str) -> str:
     """`Character.toUpperCase`: never more than one character, so ß stays."""
     for mapped in (character.upper(), character.title()):
@@ -74,15 +64,6 @@ def trim(text: str) -> str:
 def is_blank(text: str) -> bool:
     """Whether there is only white space, which for Java excludes the no-break spaces."""
     return _NOT_WHITESPACE.search(text) is None
-
-
-def compare(left: str, right: str) -> int:
-    """`compareTo`: the difference of the first units that differ, or else of the lengths."""
-    left, right = to_units(left), to_units(right)
-    for a, b in zip(left, right, strict=False):
-        if a != b:
-            return ord(a) - ord(b)
-    return len(left) - len(right)
 
 
 class UnitIndex:

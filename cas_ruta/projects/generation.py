@@ -11,7 +11,7 @@ from typing import Any, Literal
 from urllib.parse import quote
 
 from cas_ruta.cas.ruta_types import BASIC_TYPES, BUNDLED, ENGINE_PACKAGE
-from cas_ruta.engine.loader import Module, Project, raise_errors
+from cas_ruta.engine.loader import SCRIPT_TYPES, Module, Project, raise_errors
 from cas_ruta.errors import RutaError
 from cas_ruta.formats.descriptors import Import, typesystem_xml
 from cas_ruta.formats.files import write_atomically
@@ -22,7 +22,6 @@ from cas_ruta.projects.java_engine import EXTENSION_CLASSES
 from cas_ruta.projects.layout import SHELVES, absolute
 
 _RUTA_TYPE_SYSTEMS = [f"{ENGINE_PACKAGE}.{each}TypeSystem" for each in ("Basic", "PlainText", "Html")]
-_SCRIPT_SUFFIX = "TypeSystem"  # In `TYPESYSTEM NamesTypeSystem;`, which means the types of Names.ruta.
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +87,7 @@ class _Generator:
 
     def _imports(self) -> Iterator[Import]:
         yield "name", _RUTA_TYPE_SYSTEMS[0]
-        scripts = {each.name + _SCRIPT_SUFFIX: each for each in self._project.modules}
+        scripts = {each.name + SCRIPT_TYPES: each for each in self._project.modules}
         search = self._project.library.search_path("descriptor")
         for name in self._module.typesystems:
             file = search.find(f"{name.replace('.', '/')}.xml")

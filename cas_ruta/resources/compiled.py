@@ -15,7 +15,6 @@ from cas_ruta.formats.files import open_archive, unpack
 from cas_ruta.formats.markup import XmlSource, escape
 from cas_ruta.formats.signatures import other_format
 from cas_ruta.resources.plain import list_lines, read_text
-from cas_ruta.resources.trie import without_whitespace
 
 MAX_ENTRY_LENGTH = 2000
 # Java writes each UTF-16 unit by itself, and XML cannot hold half a character.
@@ -90,33 +89,32 @@ class _TreeReader:
             self._entries.setdefault(self._prefixes[-1], []).append(self._labels.setdefault(label, label))
 
 
-def twl_bytes(entries: Iterable[str], *, compress: bool = True, remove_whitespace: bool = False) -> bytes:
-    words = set(_writable(list(entries), "the list", remove_whitespace))
+def twl_bytes(entries: Iterable[str]) -> bytes:
+    words = set(_writable(list(entries), "the list"))
 
     def opening(prefix: str) -> str:
         return f'<node char="{escape(prefix[-1])}" isWordEnd="{str(prefix in words).lower()}">'
 
-    return _file(_tree(words, opening, "</node>"), "list.twl" if compress else None)
+    return _file(_tree(words, opening, "</node>"), "list.twl")
 
 
-def mtwl_bytes(lists: Mapping[str, Iterable[str]], *, compress: bool = True, remove_whitespace: bool = False) -> bytes:
+def mtwl_bytes(lists: Mapping[str, Iterable[str]]) -> bytes:
     """`lists` has the entries by the name that TRIE will call their list, such as "names.txt"."""
     labels: dict[str, str] = {}
     for name, entries in lists.items():
         if not name or _UNWRITABLE.search(name):
             raise RutaError(f"a compiled list cannot hold the name {name!r}")
-        for entry in set(_writable(list(entries), name, remove_whitespace)):
+        for entry in set(_writable(list(entries), name)):
             labels[entry] = f"{labels.get(entry, '')}<t>{escape(name)}</t>"
 
     def opening(prefix: str) -> str:
         # Java takes the character from the start of its parser's buffer, which only a CDATA section has to itself.
         return f"\n<n><c><![CDATA[{prefix[-1]}]]></c>{labels.get(prefix, '')}"
 
-    return _file(_tree(labels, opening, "</n>"), "list.mtwl" if compress else None)
+    return _file(_tree(labels, opening, "</n>"), "list.mtwl")
 
 
-def _writable(entries: Sequence[str], name: str, remove_whitespace: bool) -> Sequence[str]:
-    entries = without_whitespace(entries) if remove_whitespace else entries
+def _writable(entries: Sequence[str], name: str) -> Sequence[str]:
     for entry in entries:
         if found := _UNWRITABLE.search(entry):
             raise InputError(name, f"a compiled list cannot hold the character U+{ord(found[0]):04X} of {entry!r}")
@@ -134,12 +132,10 @@ def _tree(entries: Iterable[str], opening: Callable[[str], str], closing: str) -
         previous = entry
 
 
-def _file(nodes: Iterable[str], member: str | None) -> bytes:
+def _file(nodes: Iterable[str], member: str) -> bytes:
     import zipfile
 
     markup = f'<?xml version="1.0" ?><root>{"".join(nodes)}</root>'.encode()
-    if member is None:
-        return markup
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         archive.writestr(zipfile.ZipInfo(member), markup, zipfile.ZIP_DEFLATED)  # No date, so equal lists are equal.

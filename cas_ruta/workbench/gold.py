@@ -13,7 +13,7 @@ from cas_ruta.cas import Document, FeatureStructure, TypeSystem, View
 from cas_ruta.cas.declarations import PRIMITIVE_DEFAULTS
 from cas_ruta.cas.structures import make_collection
 from cas_ruta.errors import InputError, RutaError
-from cas_ruta.formats.descriptors import read_typesystem, typesystem_xml
+from cas_ruta.formats.descriptors import read_descriptor, typesystem_xml
 from cas_ruta.formats.files import write_atomically
 from cas_ruta.formats.partial_types import supplement
 from cas_ruta.formats.xmi import write_xmi
@@ -134,7 +134,7 @@ def _describe_types(work: Work, gold: Path, types: TypeSystem) -> None:
     """The descriptor beside the gold files only ever grows."""
     beside = Folders().typesystem_beside(str(gold)) or gold.with_name(TYPESYSTEM_FILE)
     path = work.project.path(work.project.name_of(beside))
-    earlier = read_typesystem(path) if path.exists() else []
+    earlier = read_descriptor(path).types if path.exists() else []
     data = typesystem_xml(TypeSystem(supplement(earlier, types.merged)).merged)
     if not earlier or data != typesystem_xml(TypeSystem(earlier).merged):
         write_atomically(path, data)

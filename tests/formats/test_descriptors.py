@@ -13,7 +13,6 @@ from cas_ruta.formats.descriptors import (
     find_typesystem,
     parse_typesystem,
     read_descriptor,
-    read_typesystem,
     typesystem_xml,
 )
 from cas_ruta.formats.search import SearchPath
@@ -47,7 +46,7 @@ def test_imports_by_location_are_relative_and_may_form_a_circle(tmp_path):
         "b b/B.xml": descriptor("B", 'location="../a/A.xml"', f'location="{(tmp_path / "C.xml").as_uri()}"'),
         "C.xml": descriptor("C"),
     }
-    found = read_typesystem(save(tmp_path, files))
+    found = read_descriptor(save(tmp_path, files)).types
     assert [(each.name, each.origin) for each in found] == [(name[-5], str(tmp_path / name)) for name in files]
 
 
@@ -66,13 +65,13 @@ def test_imports_by_name_reach_into_jars(tmp_path):
     ['name="org.apache.uima.ruta.engine.BasicTypeSystem"', 'location="../BasicTypeSystem.xml"'],
 )
 def test_rutas_own_descriptors_need_no_file(tmp_path, imported):
-    found = read_typesystem(save(tmp_path, {"a/A.xml": descriptor("A", imported)}))
+    found = read_descriptor(save(tmp_path, {"a/A.xml": descriptor("A", imported)})).types
     assert "org.apache.uima.ruta.type.CW" in names(found)
 
 
 def test_a_projects_copy_comes_before_rutas_own(tmp_path):
     files = {"A.xml": descriptor("A", 'location="BasicTypeSystem.xml"'), "BasicTypeSystem.xml": descriptor("Own")}
-    assert names(read_typesystem(save(tmp_path, files))) == ["A", "Own"]
+    assert names(read_descriptor(save(tmp_path, files)).types) == ["A", "Own"]
 
 
 def test_an_engine_descriptor_gives_types_and_priorities_with_those_of_its_delegates(tmp_path):
@@ -114,12 +113,12 @@ def test_descriptors_in_other_encodings(encoding, declared):
 )
 def test_a_broken_descriptor_is_refused_with_its_line(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
-        read_typesystem(save(tmp_path, {"A.xml": text}))
+        read_descriptor(save(tmp_path, {"A.xml": text}))
 
 
 def test_a_missing_descriptor_is_reported(tmp_path):
     with pytest.raises(InputError, match=r"A\.xml: cannot be read"):
-        read_typesystem(tmp_path / "A.xml")
+        read_descriptor(tmp_path / "A.xml")
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -145,7 +144,9 @@ def test_mutated_descriptors_load_or_are_refused():
 @needs_shared
 def test_the_type_systems_of_ctakes_and_dkpro_load():
     ctakes, dkpro = (SHARED_XMI / "typesystems" / name for name in ("ctakes", "dkpro-core"))
-    types = TypeSystem(each for file in ctakes.rglob("*.xml") for each in read_typesystem(file, SearchPath([ctakes])))
+    types = TypeSystem(
+        each for file in ctakes.rglob("*.xml") for each in read_descriptor(file, SearchPath([ctakes])).types
+    )
     assert "polarity" in types["org.apache.ctakes.typesystem.type.textsem.MedicationMention"].features
-    types = TypeSystem(read_typesystem(dkpro / "all.xml", SearchPath([dkpro])))
+    types = TypeSystem(read_descriptor(dkpro / "all.xml", SearchPath([dkpro])).types)
     assert types["de.tudarmstadt.ukp.dkpro.core.api.segmentation.type.Token"].features["pos"].range.short_name == "POS"

@@ -1,21 +1,12 @@
 import random
 
 import numpy as np
-import pytest
 
 from cas_ruta.java import strings
 
 
-def test_lengths_and_substrings_count_units():
+def test_lengths_count_units():
     assert strings.length("a😀é") == 4
-    assert strings.substring("a😀é", 1, 3) == "😀"
-    assert strings.substring("a😀é", 2) == "\ude00é"
-
-
-@pytest.mark.parametrize(("begin", "end"), [(-1, 1), (2, 1), (0, 3)])
-def test_substring_does_not_clip(begin, end):
-    with pytest.raises(IndexError):
-        strings.substring("ab", begin, end)
 
 
 def test_case_is_ignored_character_by_character():
@@ -30,12 +21,6 @@ def test_white_space():
     assert strings.is_blank("")
     assert strings.is_blank(" \u2003\x1c\n")
     assert not strings.is_blank("\xa0")
-
-
-def test_comparison_is_by_units():
-    assert strings.compare("a", "c") == -2
-    assert strings.compare("a😀", "a") == 2
-    assert strings.compare("😀", "\uffff") < 0
 
 
 def test_offsets_map_both_ways():

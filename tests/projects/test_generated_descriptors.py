@@ -8,7 +8,7 @@ from lxml import etree
 from cas_ruta import Ruta
 from cas_ruta.cas import TypeDeclaration
 from cas_ruta.cli import main
-from cas_ruta.formats.descriptors import parse_typesystem, read_typesystem, typesystem_xml
+from cas_ruta.formats.descriptors import parse_typesystem, read_descriptor, typesystem_xml
 from cas_ruta.formats.search import SearchPath
 
 TEXT = "Ann met <b>Bob</b> in Rome 3 times, and Eve 12 times."
@@ -85,7 +85,7 @@ def test_resolved_imports_need_no_other_file(files):
     files(PROJECT)
     assert main([*COMMAND, "--imports=resolved"]) == 0
     assert imports("out/org/demo/MainTypeSystem.xml") == []
-    names = {each.name for each in read_typesystem("out/org/demo/MainTypeSystem.xml")}
+    names = {each.name for each in read_descriptor("out/org/demo/MainTypeSystem.xml").types}
     assert {*EXPECTED, "base.Entity", "org.apache.uima.ruta.type.CW"} <= names
 
 
@@ -130,7 +130,7 @@ def test_rutas_own_types_are_those_in_its_jar(files, java_ruta):
         for file in written:
             member = file.relative_to("out").as_posix()
             theirs = shapes(parse_typesystem(jar.read(member), member, SearchPath(jars)))
-            assert shapes(read_typesystem(file)) == theirs
+            assert shapes(read_descriptor(file).types) == theirs
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,6 @@
+import io
 import random
+import zipfile
 
 import pytest
 
@@ -13,13 +15,18 @@ def trie(options, places="Item"):
     return f"""TRIE("names.txt" = Name, "places.txt" = {places}, 'all.mtwl', {options});"""
 
 
-@pytest.mark.parametrize("compress", [True, False])
+def unzipped(data):
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return archive.read(archive.namelist()[0])
+
+
+@pytest.mark.parametrize("saved", [bytes, unzipped])
 @pytest.mark.parametrize("seed", range(5))
-def test_round_trips(seed, compress):
+def test_round_trips(seed, saved):
     chance = random.Random(seed)
     entries = sorted({"".join(chance.choices('ab <>&"]\té中', k=chance.randint(1, 5))) for _ in range(60)})
-    assert read_twl(twl_bytes(entries, compress=compress), "a.twl") == entries
-    found = read_mtwl(mtwl_bytes({"a&b.txt": entries, "c.txt": entries[:1]}, compress=compress), "a.mtwl")
+    assert read_twl(saved(twl_bytes(entries)), "a.twl") == entries
+    found = read_mtwl(saved(mtwl_bytes({"a&b.txt": entries, "c.txt": entries[:1]})), "a.mtwl")
     assert found == {each: ["a&b.txt", "c.txt"] if each == entries[0] else ["a&b.txt"] for each in entries}
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from cas_ruta.cas import Feature, FeatureStructure, Type
 from cas_ruta.engine.compiler import arithmetic, expressions, paths
@@ -16,6 +15,7 @@ from cas_ruta.engine.registry import Change
 from cas_ruta.engine.runtime import features
 from cas_ruta.engine.runtime.features import OFFSETS, UNCHANGED
 from cas_ruta.engine.runtime.window import Window
+from cas_ruta.java.numbers import parse_boolean
 from cas_ruta.language import nodes
 from cas_ruta.language.nodes import Expression
 from cas_ruta.language.traversal import walk
@@ -70,7 +70,7 @@ def _value_for_range(site: Site, range: str, node: Expression) -> Code:
     if kind.item is None:
         _refuse_selection(site, kind, node)
         if kind is Kind.BOOLEAN and expressions.kind_of(site, node) is Kind.STRING:
-            return Code(f"(({expressions.expression(site, node, Kind.STRING)} or '').lower() == 'true')", kind)
+            return Code(site.call(parse_boolean, expressions.expression(site, node, Kind.STRING)), kind)
         return expressions.argument(site, node, kind)
     if node == nodes.Literal(None, span=node.span):
         # Java wraps null in an array, like any other single string or annotation.
@@ -132,7 +132,7 @@ def _needs_check(site: Site, feature: Feature, setting: Setting) -> bool:
     return not (is_name and range.subsumes(site.unit.program.schema.annotation))
 
 
-def keep_listed(window: Window, annotations: Sequence[FeatureStructure]) -> Any:
+def keep_listed(window: Window, annotations: Sequence[FeatureStructure]) -> None:
     """Java takes an annotation off the index to set a feature, and puts it on afterwards even if it was not on."""
     for each in annotations:
         window.index.enlist(each)

@@ -10,8 +10,9 @@ import numpy as np
 from cas_ruta.cas import Array, Document, FeatureStructure, Type, TypeDeclaration, TypeSystem, View
 from cas_ruta.cas.declarations import SOFA
 from cas_ruta.cas.document import INITIAL_VIEW
+from cas_ruta.cas.reachability import reachable
 from cas_ruta.errors import InputError
-from cas_ruta.formats.json_cas.document import JsonDocument, reachable
+from cas_ruta.formats.json_cas.document import JsonDocument
 from cas_ruta.formats.json_cas.syntax import ContentError, expect, optional, parse, shown
 from cas_ruta.formats.json_cas.types import read_types, resolve_array
 from cas_ruta.formats.json_cas.values import read_elements, read_value

@@ -8,8 +8,9 @@ from typing import Any
 
 from cas_ruta.cas import Array, Document, FeatureStructure, View
 from cas_ruta.cas.declarations import SOFA
+from cas_ruta.cas.reachability import reachable
 from cas_ruta.formats.files import OutputError
-from cas_ruta.formats.json_cas.document import JsonDocument, reachable
+from cas_ruta.formats.json_cas.document import JsonDocument
 from cas_ruta.formats.json_cas.types import write_types
 from cas_ruta.formats.json_cas.values import FLOATING, write_elements, write_number
 
