@@ -20,7 +20,7 @@ from cas_ruta.errors import RutaError
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_OBJECTS_PER_COLLECTION = 100_000
+OBJECTS_PER_COLLECTION = 100_000
 # Items travel in parcels, since a message costs as much as a short document. A worker hands back what it has not
 # started after this time, so that slow items are shared out.
 _PARCEL_SECONDS = 0.05
@@ -52,7 +52,7 @@ class CollectorPause:
 def collect_seldom() -> None:
     """For the owner of a process. Syntax trees and programs are many objects that stay, and each search visits them."""
     gc.freeze()
-    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
 
 
 def available_cores() -> int:
