@@ -115,7 +115,7 @@ def _dispatch(arguments: list[str]) -> int:
         command, options = parse(arguments)
     except SystemExit:
         return 0
-    with console.used(getattr(options, "quiet", False)):
+    with console.used(getattr(options, "quiet", False), getattr(options, "ignore", ())):
         return int(command.run(options))
 
 

@@ -15,7 +15,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from cas_ruta.cli import values
 from cas_ruta.cli.options import COMPILING, add_shared
 from cas_ruta.cli.parser import Parser
 from cas_ruta.cli.scripts import ruta_arguments
@@ -25,9 +24,7 @@ from cas_ruta.projects import open_project, top_scripts
 
 
 def add_arguments(parser: Parser) -> None:
-    add_shared(parser, "scripts", "--json", *COMPILING)
-    about = "pass over the warnings with this code, such as java-syntax; repeatable"
-    parser.add_argument("--ignore", action=values.Names, default=[], metavar="CODE", help=about)
+    add_shared(parser, "scripts", "--json", *COMPILING, "--ignore")
 
 
 def run(options: argparse.Namespace) -> int:

@@ -20,9 +20,9 @@ class Console:
         self._begin(is_quiet=True)
 
     @contextmanager
-    def used(self, is_quiet: bool) -> Iterator[None]:
+    def used(self, is_quiet: bool, ignored_codes: Iterable[str] = ()) -> Iterator[None]:
         """Lasts for one command."""
-        self._begin(is_quiet)
+        self._begin(is_quiet, ignored_codes)
         try:
             yield
         finally:
@@ -46,7 +46,7 @@ class Console:
     def warn(self, messages: Iterable[object]) -> None:
         """Each once, and only the first few."""
         for each in map(str, messages):
-            if each not in self._warnings:
+            if each not in self._warnings and not each.partition("\n")[0].endswith(self._ignored):
                 self._warnings[each] = None
                 self._unsaid += len(self._warnings) > MAX_WARNINGS
                 if not self._unsaid:
@@ -91,7 +91,8 @@ class Console:
                 return f"{place}: error: the rules stopped at this place; see its warning{as_warning[len(each) :]}"
         return error
 
-    def _begin(self, is_quiet: bool) -> None:
+    def _begin(self, is_quiet: bool, ignored_codes: Iterable[str] = ()) -> None:
+        self._ignored = tuple(f" [{each}]" for each in ignored_codes)
         self._is_quiet, self._started = is_quiet, monotonic()
         self._wants_bar = not is_quiet and sys.stderr is not None and sys.stderr.isatty()
         self._warnings: dict[str, None] = {}

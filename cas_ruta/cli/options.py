@@ -14,7 +14,7 @@ from cas_ruta.engine.settings import Settings
 
 _PATHS = ("--script-path", "--resource-path", "--descriptor-path")
 COMPILING = ("--main", "--typesystem", "--fixed-types", *_PATHS, "--param", "--engine")
-RUNNING = (*COMPILING, "--time-limit")
+RUNNING = (*COMPILING, "--time-limit", "--ignore")
 READING = ("--include", "--input-format", "--encoding", "--view")
 BATCH = ("--keep-type", "--drop-type", "--skip-existing", "--overwrite", "--jobs", "--quiet")
 REPORT = (*READING, "--json", "--html", "--quiet", *RUNNING)
@@ -95,5 +95,13 @@ _define("script", "--descriptor-path", "DIR", "a folder or jar with imported des
 _define("script", "--param", "NAME=VALUE", "a parameter of Java Ruta; a list is a JSON array; repeatable", **_PAIRS)
 _define(
     "script", "--engine", "NAME=MODULE:FUNCTION", "what stands for a Java engine, or NAME=skip; repeatable", **_PAIRS
+)
+_define(
+    "script",
+    "--ignore",
+    "CODE",
+    "pass over the warnings with this code, such as java-syntax; repeatable",
+    action=values.Names,
+    default=[],
 )
 _define("script", "--time-limit", "SECONDS", "for the rules on one document; 0 for none", type=values.seconds)

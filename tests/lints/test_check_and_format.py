@@ -90,3 +90,7 @@ def test_check_passes_over_the_warnings_that_are_ignored_but_no_error(capsys):
     assert main(["check", "Weighed.ruta", "--ignore", "java-syntax,invisible"]) == 0
     assert main(["check", "Faulty.ruta", "--ignore", "unknown-condition"]) == 1
     assert "[unknown-condition]" in capsys.readouterr().out
+    Path("a.txt").write_text("Ada")
+    assert main(["run", "Weighed.ruta", "a.txt", "--ignore", "java-syntax"]) == 0
+    shown = capsys.readouterr().err
+    assert "[invisible]" in shown and "[java-syntax]" not in shown
