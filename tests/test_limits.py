@@ -172,3 +172,8 @@ def test_a_request_that_needs_too_much_memory_costs_only_itself(tmp_path):
         status, cause = server.ask("/annotate?format=jsonl", "Ada " * 2 * MB).error
         assert status == 422 and "the memory ran out" in cause
         assert server.ask("/annotate?format=jsonl", "Ada").texts == ["Ada"]
+
+
+def test_sums_in_calls_that_nest_beyond_what_python_compiles():
+    with pytest.raises(RutaError, match=r"nests too deeply to be compiled \[too-deep\]"):
+        Ruta(f"INT n; W{{-> n = {'1 + 1 * -EXP(' * 48}1{')' * 48}}};")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -22,6 +21,7 @@ from cas_ruta.engine.runtime.run import Fault
 from cas_ruta.engine.runtime.window import Window
 from cas_ruta.engine.suggestions import did_you_mean
 from cas_ruta.errors import Diagnostic, ScriptError
+from cas_ruta.language.depth import SHALLOW, allow_frames
 from cas_ruta.language.nodes import Include, Name
 
 MAX_CALL_DEPTH = 2000
@@ -54,9 +54,8 @@ class _Callee:
         run.depth += 1
         if run.depth > MAX_CALL_DEPTH:
             raise Fault(f"blocks or scripts call each other more than {MAX_CALL_DEPTH} deep")
-        if run.depth * _FRAMES_PER_CALL * 2 > sys.getrecursionlimit():
-            # Scripts loop by calling a block from itself. These frames do not use the C stack.
-            sys.setrecursionlimit(MAX_CALL_DEPTH * _FRAMES_PER_CALL * 2)
+        if run.depth > SHALLOW:  # Scripts loop by calling a block from itself.
+            allow_frames(MAX_CALL_DEPTH * _FRAMES_PER_CALL * 2)
         for each in spans:
             self._found.apply(window.within(each))
         run.depth -= 1

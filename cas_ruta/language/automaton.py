@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from cas_ruta.errors import Span
 from cas_ruta.language import tables
 from cas_ruta.language.builder import Builder, Refusal
+from cas_ruta.language.depth import SHALLOW, allow_frames
 from cas_ruta.language.lexer import CLOSERS, OPENERS
 from cas_ruta.language.lookahead import READINGS, Lookahead, Test
 from cas_ruta.language.nodes import Script
@@ -74,6 +75,8 @@ def run(lookahead: Lookahead, index: int) -> Script | Failure:
             if action >= 0:
                 if kind in OPENERS:
                     nesting += 1
+                    if nesting > SHALLOW:
+                        allow_frames()
                     if nesting > MAX_NESTING:
                         raise Refusal("too-deep", f"brackets nest more than {MAX_NESTING} deep", tokens.span(index))
                 elif kind in CLOSERS:

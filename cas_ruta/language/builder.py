@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from cas_ruta.errors import Diagnostic, Span
 from cas_ruta.language import nodes
+from cas_ruta.language.depth import SHALLOW, allow_frames
 from cas_ruta.language.lookahead import BARE_ACTIONS, Lookahead
 from cas_ruta.language.nodes import Action, Element, Expression, Name, Quantifier, Statement, TypedName
 
@@ -248,6 +249,8 @@ class Builder:
         height = 0
         while self._operations and self._operations[-1][0] >= span.start:
             height = max(height, self._operations.pop()[1])
+        if height > SHALLOW:
+            allow_frames()
         if height == MAX_OPERATORS:
             message = f"this expression chains more than {MAX_OPERATORS} operators"
             raise Refusal("too-deep", message, span, "Keep parts of it in variables.")

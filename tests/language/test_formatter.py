@@ -1,5 +1,6 @@
 import random
 import re
+import sys
 from textwrap import dedent
 
 import pytest
@@ -122,4 +123,5 @@ def test_comments_anywhere_are_kept_and_a_second_run_changes_nothing():
     ids=["signs", "filters", "calls", "inlined"],
 )
 def test_the_deepest_trees_can_be_formatted(text):
+    sys.setrecursionlimit(1000)  # An earlier script may have raised it.
     assert "".join(formatted(text).split()) == text.replace(" ", "")

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from cas_ruta.cas import Type
 from cas_ruta.engine.registry import Change
 from cas_ruta.engine.runtime.window import Window
-from cas_ruta.errors import Span
+from cas_ruta.errors import Diagnostic, ScriptError, Span
 
 if TYPE_CHECKING:
     from cas_ruta.engine.compiler.code import Code
@@ -145,4 +145,10 @@ class Unit:
             *(f"  {line}" for line in (*guards, *set_up, *body)),
             " return apply",
         ]
-        return _factory("\n".join(lines))(self.span, *self._constants)
+        try:
+            return _factory("\n".join(lines))(self.span, *self._constants)
+        except (SyntaxError, MemoryError, RecursionError) as error:
+            if isinstance(error, SyntaxError) and "too many" not in error.msg:
+                raise
+            message, hint = "this nests too deeply to be compiled", "Keep parts of it in variables, or split the rule."
+            raise ScriptError(Diagnostic("too-deep", message, self.span, hint)) from None
