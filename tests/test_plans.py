@@ -9,7 +9,7 @@ from cas_ruta import Ruta
 from cas_ruta.cas import Document
 from cas_ruta.compilation import Recipe
 from cas_ruta.errors import RutaError
-from cas_ruta.formats.xmi import write_xmi
+from cas_ruta.formats.xmi import read_xmi, write_xmi
 
 WILDCARD_RULES = [
     'NUM #{-> A} SW{REGEXP("river")} ANY{-> B};',
@@ -95,3 +95,15 @@ def test_patterns_on_many_tokens_at_once(resources):
         found = result(rules, text, resources, True)
         assert isinstance(found, bytes) and found.count(b"begin=") > 100
         assert found == result(rules, text, resources, False), rules
+
+
+def test_a_feature_of_an_xmi_file_is_read_anew_after_a_rule_has_set_it():
+    tagger = Ruta('DECLARE Word (STRING tag); W{-> CREATE(Word, "tag" = "old")};', name="Main")
+    types = tagger.program.schema.typesystem
+    tagger.runner.run(tagged := Document.from_text("some words " * 100, types))
+    rules = """DECLARE Word (STRING tag); DECLARE Before, After;
+        Word.tag == "old"{-> Before}; w:Word{REGEXP("some") -> w.tag = "new"}; Word.tag == "new"{-> After};"""
+    ruta = Ruta(rules, name="Main")
+    ruta.runner.run(document := read_xmi(write_xmi(tagged), ruta.program.schema.typesystem, "a.xmi"))
+    sizes = document.views["_InitialView"].sizes()
+    assert (sizes["Main.Before"], sizes["Main.After"]) == (200, 100)

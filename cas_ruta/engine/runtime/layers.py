@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from cas_ruta.cas import FeatureStructure, Type
+from cas_ruta.cas.document import Offsets
 from cas_ruta.engine.runtime.facets import Alarm, Cover, Edges, Facet, Order, TokenEdges, in_index_order
 from cas_ruta.engine.runtime.segments import WHOLE
 
@@ -230,10 +231,15 @@ class Layer:
             return tokens
         members = index.view.members(kinds[0])
         if len(kinds) == 1 and not tokens:
-            found = self._proper(list(members))
-            if kinds[0] not in index.stored_types or len(set(map(_BEGIN, found))) == len(set(map(_END, found))) == len(
-                found
-            ):
-                return found
+            if kinds[0] not in index.stored_types:
+                return self._proper(list(members))
+            begins, ends = index.view.offsets(kinds[0])
+            if len(begins) and begins[0] >= 0 and ends[-1] <= index.size and _are_in_a_row(begins, ends):
+                return list(members)
         ages = {each: age for kind in kinds for each, age in index.view.members(kind).items()}
         return sorted(in_index_order(tokens + self._proper(list(ages))), key=lambda each: ages.get(each) or 0)
+
+
+def _are_in_a_row(begins: Offsets, ends: Offsets) -> bool:
+    """Whether none is empty and each ends before the next begins, as tokens do."""
+    return bool((begins < ends).all() and (ends[:-1] <= begins[1:]).all())

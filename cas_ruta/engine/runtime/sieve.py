@@ -6,7 +6,6 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
-from itertools import chain
 from operator import or_
 from typing import Any
 
@@ -35,6 +34,7 @@ class Table:
         index = self.index = window.index
         self._prefixes: Numbers | None = None
         self.types = layer.listed_types()
+        self._keeps_order = True  # Whether its rows are in the order of the lists.
         if as_tokens and index.seeds:
             begins, ends = index.seeds.spans(index.schema.masks[layer.type])
             self.members = np.arange(len(begins))
@@ -43,6 +43,7 @@ class Table:
             begins, ends = (np.concatenate(side) for side in zip(*offsets, strict=True))
             self.members = ((begins >= 0) & (begins < ends) & (ends <= index.size)).nonzero()[0]
             if not (begins[:-1] < begins[1:]).all():
+                self._keeps_order = False
                 priorities = np.repeat([each.priority for each in self.types], [len(each) for each, _ in offsets])
                 keys = (each[self.members] for each in (priorities, -ends, begins))
                 self.members = self.members[np.lexsort(tuple(keys))]
@@ -53,7 +54,12 @@ class Table:
 
     def pick(self, columns: Iterable[Iterable[Any]], rows: Numbers) -> list[Any]:
         """From a list for each type, the entries of these rows."""
-        return list(map(list(chain.from_iterable(columns)).__getitem__, self.members[rows].tolist()))
+        entries: list[Any] = []
+        for each in columns:
+            entries += each
+        if self._keeps_order and len(rows) == len(entries):
+            return entries
+        return [entries[each] for each in self.members.take(rows).tolist()]
 
     def prefixes(self) -> Numbers:
         """Several rules usually test the same tokens."""

@@ -41,6 +41,7 @@ class StoredView(View):
         self._members = {kind: {} for kind in self.rows_by_type}
         self._unloaded = set(self.rows_by_type)
         self._members_as_read: dict[Type, list[FeatureStructure]] = {}
+        self._columns: dict[tuple[Type, tuple[str, ...]], list[Any]] = {}
 
     def _content(self) -> tuple[object, ...]:
         return self.text, self.mime_type, self.uri, self.array
@@ -61,6 +62,8 @@ class StoredView(View):
     def additions(self, type: Type) -> list[FeatureStructure] | None:
         """The members after those that were read; None if those are no longer the first, in their order."""
         members, as_read = list(self._members.get(type, ())), self._members_as_read.get(type, [])
+        if members == as_read:
+            return []
         return members[len(as_read) :] if members[: len(as_read)] == as_read else None
 
     def _is_as_read(self, type: Type) -> bool:
@@ -73,9 +76,13 @@ class StoredView(View):
         return super().offsets(type)
 
     def column(self, type: Type, *path: str) -> list[Any]:
-        if path and self._is_as_read(type):
+        if not (path and self._is_as_read(type)):
+            return super().column(type, *path)
+        if any(each.changed_features.intersection(path) for each in self._store.tables.values()):
             return self._store.follow(self.rows_by_type[type], path)
-        return super().column(type, *path)
+        if (type, path) not in self._columns:  # Many rules test the same tag or lemma.
+            self._columns[type, path] = self._store.follow(self.rows_by_type[type], path)
+        return self._columns[type, path][:]
 
 
 class StoredDocument(Document):
