@@ -53,6 +53,10 @@ def test_rules_on_which_java_goes_round_for_ever(rule):
     assert marked_spans(rule) == []
 
 
+def test_a_wildcard_in_a_repeated_anchor_does_not_spare_the_elements_before_it():
+    assert marked_spans('NUM{-> Hit} "a" @(SW & (# W) & #)*;') == []
+
+
 def test_a_rule_with_too_many_states(monkeypatch):
     monkeypatch.setattr("cas_ruta.engine.matcher.flow.MAX_STATES", 50)
     with pytest.raises(ScriptError, match="needs more than 50 states; split it"):

@@ -196,10 +196,15 @@ def _try_stop(machine: Machine, gap: Gap, path: Path) -> None:
                 too_far = f"{gap['b']} >= 0 and not ({' and '.join(gap.limits)})"
                 flow.jump(machine.to(_out_of_stops, gap, path), too_far)
             machine.go(_try_stop, gap, path)
-    if isinstance(following, Atom) and isinstance(following.source, Typed) and not following.is_optional:
-        # In a block, Java cannot stop at the very edge of the document.
+    if isinstance(following, Atom) and isinstance(following.source, Typed):
+        # In a block, Java finds nothing after a stop at the very edge of the document.
         at_edge = f"{gap['t']} == {'0' if path.forward else 'index.size'} and not w.is_whole"
-        flow.jump(machine.to(_try_stop, gap, path), at_edge)
+        rest = (following, *following.beyond(path.forward))
+        with flow.when(at_edge):
+            if following.parent is machine.root and all(each.is_optional for each in rest):
+                _leave_groups(machine, gap, path._replace(lost=True), following, gap)
+            else:
+                machine.go(_try_stop, gap, path)
     if path.stalled and not path.goal:
         return machine.go(_try_stop, gap, path)
     if path.goal is gap and isinstance(following, Atom) and machine.unit.effects.tests_have_effects:
@@ -251,7 +256,8 @@ def cut_short(machine: Machine, step: Step, path: Path) -> None:
     assert choice is not None
     part = next(each for each in (step, *step.above()) if each.parent is choice)
     machine.flow.line(*map(settled, path.waiting[-1:]))
-    left = path._replace(entry=None, origin=None, spoiled=path.spoiled.intersection(part.above()))
+    origin = None if choice.operator == "%" else path.origin
+    left = path._replace(entry=None, origin=origin, spoiled=path.spoiled.intersection(part.above()))
     last = part if choice.operator == "%" else choice
     for inner in takewhile(lambda each: each is not last, step.above()):
         if inner is path.goal:

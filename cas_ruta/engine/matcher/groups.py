@@ -85,7 +85,9 @@ def end_repetition(machine: Machine, group: Group, path: Path, failed: bool) -> 
     elif sound and group.test and group.has_gap:
         _test_with_empty_wildcards(machine, group, spoiled)
     elif sound and group.test:
-        flow.jump(spoiled, failed_test(machine, group, group.is_solid and not failed and not group.operator))
+        with flow.when(failed_test(machine, group, group.is_solid and not failed and not group.operator)):
+            machine.set_label(group, "[]")
+            flow.jump(spoiled)
     elif group.test and machine.unit.effects.tests_have_effects:
         flow.line(failed_test(machine, group, False))
     return machine.go(verdict, group, path, failed)
