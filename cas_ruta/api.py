@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, TypedDict, TypeVar, Unpack
 from weakref import WeakKeyDictionary, ref
 
 from cas_ruta.cas import Document
-from cas_ruta.cas.document import INITIAL_VIEW
+from cas_ruta.cas.document import INITIAL_VIEW, is_cassis_cas
 from cas_ruta.compilation import Compiler, PathLike, Recipe, listed_paths, warnings_of
 from cas_ruta.engine import loader
 from cas_ruta.engine.program import Program
@@ -225,7 +225,7 @@ class Ruta:
         if not types or not all(isinstance(each, str) for each in types):
             raise TypeError('name the types one by one, as in to_dataframe(texts, "Person", "Place")')
         _check_batch(documents, jobs, errors)
-        items, ids = with_ids([documents] if isinstance(documents, str) or hasattr(documents, "sofas") else documents)
+        items, ids = with_ids([documents] if isinstance(documents, str) or is_cassis_cas(documents) else documents)
         projection, builder = Projection(types, features), FrameBuilder(errors == "return")
         work = partial(self._table, projection, view)
         has_table = False
@@ -329,7 +329,7 @@ def _caller_level() -> int:
 
 
 def _check_is_cas(document: Any) -> None:
-    if hasattr(document, "sofas"):
+    if is_cassis_cas(document):
         return
     message = f"a document must be a string or a cassis.Cas, not {type(document).__name__}"
     if document is None or isinstance(document, float) or type(document).__name__ == "NAType":

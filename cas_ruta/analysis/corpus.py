@@ -18,12 +18,11 @@ from cas_ruta.analysis.documents import from_cassis, numbered, several, without_
 from cas_ruta.analysis.namesakes import ignoring, rivals_of_declared
 from cas_ruta.batch.folders import TYPESYSTEM_FILE
 from cas_ruta.batch.plan import Plan
-from cas_ruta.batch.reading import Reader, explain_missing_type
+from cas_ruta.batch.reading import Reader, run_on_file
 from cas_ruta.batch.typefile import TypeFile
 from cas_ruta.cas import Document
-from cas_ruta.cas.document import INITIAL_VIEW
+from cas_ruta.cas.document import INITIAL_VIEW, is_cassis_cas
 from cas_ruta.compilation import Compiler, warnings_of
-from cas_ruta.engine.failures import RuleError
 from cas_ruta.engine.runner import Runner
 from cas_ruta.errors import InputError, RutaError
 from cas_ruta.formats.files import write_atomically
@@ -137,10 +136,7 @@ class Corpus:
         return all(each.name.startswith("uima.") for each in known)
 
     def run(self, runner: Runner, document: Document) -> None:
-        try:
-            runner.run(document, self._view)
-        except RuleError as error:
-            raise explain_missing_type(document, error.diagnostic) or error from None
+        run_on_file(runner, document, self._view)
 
     def align_with(self, gold: Corpus) -> None:
         """Puts the documents in the order of their gold ones. `a.txt`, `a.txt.xmi` and `a.json` go together."""
@@ -218,6 +214,6 @@ def _is_path(source: Any) -> bool:
 
 
 def _checked_cas(source: Any) -> Any:
-    if not hasattr(source, "sofas"):
+    if not is_cassis_cas(source):
         raise TypeError(f"a document must be a path or a cassis.Cas, not {type(source).__name__}")
     return source

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from cas_ruta.api import Ruta
 from cas_ruta.batch.writing import no_text_in
 from cas_ruta.cas import Document, View
-from cas_ruta.cas.document import INITIAL_VIEW
+from cas_ruta.cas.document import INITIAL_VIEW, is_cassis_cas
 from cas_ruta.compilation import Compiler
 from cas_ruta.engine.runner import Runner
 from cas_ruta.errors import RutaError
@@ -42,7 +42,7 @@ def prepared(rules: Ruta | Runner, item: Any, *, write_back: bool = False) -> It
         else:
             with closing(Document.from_text(item, runner.program.schema.typesystem)) as document:
                 yield runner, document
-    elif hasattr(item, "sofas") and isinstance(rules, Ruta):
+    elif is_cassis_cas(item) and isinstance(rules, Ruta):
         live, runner = from_cassis(item, rules.compiler)
         with closing(live):
             yield runner, live
@@ -70,7 +70,7 @@ def text_view(document: Document, name: str | None = None) -> View:
 
 def several(documents: Any) -> Iterable[Any]:
     """One document stands for a corpus of one."""
-    is_one = isinstance(documents, str) or hasattr(documents, "sofas") or not isinstance(documents, Iterable)
+    is_one = isinstance(documents, str) or is_cassis_cas(documents) or not isinstance(documents, Iterable)
     return [documents] if is_one else documents
 
 

@@ -9,13 +9,13 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from cas_ruta.batch.plan import Task
-from cas_ruta.batch.reading import Reader, explain_missing_type
+from cas_ruta.batch.reading import Reader, run_on_file
 from cas_ruta.batch.selection import Selection
 from cas_ruta.batch.writing import Chosen, encode, losses, no_text_in
 from cas_ruta.cas import Document, TypeDeclaration
 from cas_ruta.cas.document import INITIAL_VIEW
 from cas_ruta.compilation import warnings_of
-from cas_ruta.engine.failures import RuleError, script_mistake
+from cas_ruta.engine.failures import script_mistake
 from cas_ruta.engine.runner import Runner
 from cas_ruta.errors import TRACEBACK_VARIABLE, RutaError
 from cas_ruta.formats.files import write_atomically
@@ -87,10 +87,7 @@ class Job:
         chosen = self._chosen(runner)
         outcome = Outcome("done", losses(document, self.format, chosen))
         if self.runs_rules:
-            try:
-                runner.run(document, self.view)
-            except RuleError as error:
-                raise explain_missing_type(document, error.diagnostic) or error from None
+            run_on_file(runner, document, self.view)
             if self.view not in document.views or document.views[self.view].text is None:
                 outcome.messages.append(f"warning: {no_text_in(document, self.view)}")
         if self.last_step:

@@ -11,6 +11,7 @@ from typing import Any
 from cas_ruta.batch.folders import Folders, split
 from cas_ruta.cas import Document, TypeDeclaration, TypeSystemError
 from cas_ruta.compilation import Compiler
+from cas_ruta.engine.failures import RuleError
 from cas_ruta.engine.runner import Runner
 from cas_ruta.errors import Diagnostic, InputError
 from cas_ruta.formats.descriptors import read_descriptor
@@ -122,6 +123,14 @@ class Reader:
             return self.compiler.runner_for(types, priorities)
         except TypeSystemError as error:
             raise InputError(file, f"its types cannot be used with the script's and the given ones: {error}") from None
+
+
+def run_on_file(runner: Runner, document: Document, view: str) -> None:
+    """Runs the rules, and blames a missing descriptor where that is why they fail."""
+    try:
+        runner.run(document, view)
+    except RuleError as error:
+        raise explain_missing_type(document, error.diagnostic) or error from None
 
 
 def explain_missing_type(document: Document, diagnostic: Diagnostic) -> InputError | None:

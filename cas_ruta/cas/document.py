@@ -128,3 +128,8 @@ class Document:
         """Ends the use of the document and its structures, so that their memory is free without the cycle collector."""
         self.views.clear()
         self.homes.clear()
+
+
+def is_cassis_cas(item: object) -> bool:
+    """Without importing cassis, which takes longer than most runs."""
+    return hasattr(item, "sofas")

@@ -25,10 +25,14 @@ def reading_options(options: argparse.Namespace, *protected: str) -> dict[str, A
         "encoding": options.encoding,
         "input_format": options.input_format,
         "include": options.include,
-        "protected": [*filter(None, [options.script]), *options.typesystem, *protected],
+        "protected": [*_script_files(options), *protected],
         "output": getattr(options, "output", None),
         "progress": console.progress,
     }
+
+
+def _script_files(options: argparse.Namespace) -> list[str]:
+    return [*filter(None, [options.script]), *options.typesystem]
 
 
 def open_corpora(
@@ -56,9 +60,8 @@ def open_corpus(options: argparse.Namespace) -> Corpus:
 
 def open_for_learning(options: argparse.Namespace, compiler: Compiler | None = None) -> tuple[Corpus, Corpus | None]:
     """The gold and the test documents. What would spoil the result is refused before the long work."""
-    protected = [*filter(None, [options.script]), *options.typesystem]
     gold, test = (
-        Corpus(each, compiler, include=options.include, protected=protected) if each else None
+        Corpus(each, compiler, include=options.include, protected=_script_files(options)) if each else None
         for each in (options.gold, options.test)
     )
     assert gold

@@ -17,6 +17,7 @@ from IPython.core.magic import no_var_expand
 
 from cas_ruta.analysis.annotated import short_name
 from cas_ruta.analysis.documents import several
+from cas_ruta.cas.document import is_cassis_cas
 from cas_ruta.cas.ruta_types import SEED_TYPES
 from cas_ruta.engine import registry
 from cas_ruta.engine.suggestions import did_you_mean
@@ -104,7 +105,7 @@ class Notebook:
             raise RutaError(f'there is no Python variable "{variable}"')
         items = list(several(self._shell.user_ns[variable]))
         for each in items:
-            if not isinstance(each, str) and not hasattr(each, "sofas"):
+            if not isinstance(each, str) and not is_cassis_cas(each):
                 raise RutaError(f'"{variable}" must hold texts or cassis Cases, not {type(each).__name__}')
         return items
 

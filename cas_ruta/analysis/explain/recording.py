@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 from cas_ruta.analysis.documents import text_view
 from cas_ruta.analysis.explain.outline import Entry, Outline
-from cas_ruta.analysis.explain.results import Change
+from cas_ruta.analysis.explain.results import Change, ChangeKind
 from cas_ruta.analysis.terminal import shortened
 from cas_ruta.cas import Array, Document, FeatureStructure, Type
 from cas_ruta.engine.runner import Runner
@@ -58,7 +58,7 @@ def occurrences(text: str, piece: str) -> list[int]:
 class Edit:
     """A change, with offsets in UTF-16 units. `before` is where a moved annotation was."""
 
-    kind: Literal["created", "removed", "moved", "changed"]
+    kind: ChangeKind
     annotation: FeatureStructure
     begin: int
     end: int

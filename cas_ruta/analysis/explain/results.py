@@ -27,6 +27,8 @@ CauseKind = Literal[
     "not-run",
 ]
 
+ChangeKind = Literal["created", "removed", "moved", "changed"]
+
 
 @dataclass(frozen=True, slots=True)
 class Place:
@@ -82,7 +84,7 @@ class Attempt:
 class Change:
     """`detail` is the feature and its values, or the text that a moved annotation covered before."""
 
-    kind: Literal["created", "removed", "moved", "changed"]
+    kind: ChangeKind
     type: str
     begin: int
     end: int

@@ -195,7 +195,7 @@ def check(machine: Machine, atom: Atom, path: Path, phase: Phase) -> None:
         machine.set_label(atom, machine.captured(atom, _record(atom, phase)))
     is_entry = path.entry is atom and phase is Phase.FIRST
     if is_entry and isinstance(atom.source, Text) and not atom.is_optional:
-        flow.line(*map(gaps.settled, path.waiting[-1:]))
+        gaps.settle_latest(machine, path)
     if test := machine.test(atom):
         flow.jump(machine.to(_reject, atom, path, phase), f"not ({test})")
     assert atom.parent is not None
@@ -207,7 +207,7 @@ def check(machine: Machine, atom: Atom, path: Path, phase: Phase) -> None:
     if clears_late:
         machine.clear_inside(machine.root, but=atom)
     if is_entry:
-        flow.line(*map(gaps.settled, path.waiting[-1:]))
+        gaps.settle_latest(machine, path)
     if path.goal is atom:
         return machine.go(moves.reach_goal, atom, path)
     _keep(machine, atom, path, phase)

@@ -112,23 +112,19 @@ def gather(machine: Machine, group: Group, path: Path, failed: bool) -> None:
         elif good:
             rank = f"({x}, -{y})"
         else:
-            rank = (
-                _first_child_rank(group)
-                if starting
-                else f"({y} if {x} >= 0 else -1)"
-                if path.forward
-                else f"(-{x} if {x} >= 0 else -we - 1)"
-            )
+            rank = _failure_rank(group, path.forward, starting)
         if machine.traces and starting and group not in path.spoiled:
             flow.line("trace.postpone()")
         flow.save(following, f"{outcomes}.append(({rank}, {good}, {SNAPSHOT}))", later=starting)
     return flow.jump(None)
 
 
-def _first_child_rank(group: Group) -> str:
-    """If no alternative matches anywhere, Java goes on from the first one's longest failure."""
-    first = group.children[0]
-    return f"({first['b']} - {first['e']} if {first['b']} >= 0 else 0)"
+def _failure_rank(group: Group, forward: bool, starting: bool) -> str:
+    """At a rule's start, Java goes on from the first alternative's longest failure. Elsewhere the nearest counts."""
+    first, x, y = group.children[0], group["x"], group["y"]
+    if starting:
+        return f"({first['b']} - {first['e']} if {first['b']} >= 0 else 0)"
+    return f"({y} if {x} >= 0 else -1)" if forward else f"(-{x} if {x} >= 0 else -we - 1)"
 
 
 def _resume(machine: Machine, group: Group, path: Path, starting: bool, failed: bool) -> None:

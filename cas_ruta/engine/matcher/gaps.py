@@ -18,13 +18,18 @@ from cas_ruta.engine.matcher.steps import AnySegment, Atom, Gap, Group, Listed, 
 from cas_ruta.engine.runtime import stops
 
 
-def settled(gap: Gap) -> str:
+def _settled(gap: Gap) -> str:
     """The line that keeps a wildcard from trying further stops, as a match of the whole rule also does.
 
     All saved states share its cell `d`: whether it is settled, whether it tried a stop, the matches before it,
     and its cell in the previous repetition.
     """
     return f"{gap['d']}[0] = True"
+
+
+def settle_latest(machine: Machine, path: Path) -> None:
+    """The wildcard that led here stays at its stop. One that had only one possible stop is not waiting."""
+    machine.flow.line(*map(_settled, path.waiting[-1:]))
 
 
 def restart_flag(gap: Gap) -> str:
@@ -148,7 +153,7 @@ def unsettle(machine: Machine, path: Path, following: State | None) -> None:
 
 def _settle_previous(machine: Machine, gap: Gap, path: Path) -> Path:
     """Of two wildcards in a row, the first stays where the second's conditions hold."""
-    machine.flow.line(*(settled(each) for each in path.waiting if each.following(path.forward) is gap))
+    machine.flow.line(*(_settled(each) for each in path.waiting if each.following(path.forward) is gap))
     return path.leave(gap)
 
 
@@ -255,7 +260,7 @@ def cut_short(machine: Machine, step: Step, path: Path) -> None:
     choice = enclosing_choice(step)
     assert choice is not None
     part = next(each for each in (step, *step.above()) if each.parent is choice)
-    machine.flow.line(*map(settled, path.waiting[-1:]))
+    settle_latest(machine, path)
     origin = None if choice.operator == "%" else path.origin
     left = path._replace(entry=None, origin=origin, spoiled=path.spoiled.intersection(part.above()))
     last = part if choice.operator == "%" else choice

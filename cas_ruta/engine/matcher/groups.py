@@ -74,9 +74,10 @@ def end_repetition(machine: Machine, group: Group, path: Path, failed: bool) -> 
     sound = group not in path.spoiled
     measure(machine, group, group.recorded, sound and not failed and not group.operator)
     label(machine, group)
-    verdict = {"|": branches.gather, "&": branches.next_conjunct}.get(
-        group.operator, branches.gather if path.is_starting(group) else judge
-    )
+    if group.operator == "&":
+        verdict = branches.next_conjunct
+    else:
+        verdict = branches.gather if group.operator == "|" or path.is_starting(group) else judge
     spoiled = machine.to(verdict, group, path.spoil(group), failed)
     if sound and group.operator == "|":
         flow.jump(spoiled, f"{group['x']} < 0")
@@ -162,7 +163,7 @@ def judge(machine: Machine, group: Group, path: Path, failed: bool) -> None:
     has_text = group.is_solid and not failed
     keep(machine, group, path, has_text)
     if path.entry is group and _settles_wildcard(group):
-        flow.line(gaps.settled(path.waiting[-1]))
+        gaps.settle_latest(machine, path)
     if not has_text and group.symbol in ("", "+") and not group.has_gap:
         empty = path if path.origin else path._replace(stalled=True, lost=bool(group.operator))
         flow.jump(

@@ -46,8 +46,6 @@ def ends_joined_rule(group: Group, forward: bool) -> bool:
 
 def fail(machine: Machine, step: Step, path: Path, unnoticed: bool = False) -> State | None:
     """The state after a step failed. If it is `unnoticed`, its group may still count as matched."""
-    if path.goal is step:
-        return None
     complete = unnoticed and all(each.is_optional for each in step.beyond(path.forward))
     path = path.leave(step) if complete else path.leave(step).spoil(step.parent)
     assert step.parent is not None

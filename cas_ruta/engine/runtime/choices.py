@@ -13,6 +13,7 @@ from cas_ruta.engine.runtime.layers import Layer
 Choice = tuple[Any, ...]
 # An alternative's result: where it ranks, whether it matched, and the state to go on from.
 Outcome = tuple[Any, bool, Choice]
+_MATCHED = itemgetter(1)
 
 
 def fitting(found: FeatureStructure | Fork | None, begin: int, end: int) -> list[FeatureStructure]:
@@ -37,7 +38,7 @@ def listed_at(annotations: Iterable[FeatureStructure], offset: int, forward: boo
 
 
 def any_matched(outcomes: list[Outcome]) -> bool:
-    return bool(outcomes) and (outcomes[0][1] or any(each[1] for each in outcomes))
+    return any(map(_MATCHED, outcomes))
 
 
 def choose(outcomes: list[Outcome]) -> list[Choice]:
